@@ -1,0 +1,3 @@
+from recalld.cli.main import main
+
+main()

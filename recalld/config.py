@@ -1,0 +1,186 @@
+"""Settings: `config.toml`, overridden by `RECALLD_SECTION__KEY` variables.
+
+Every setting is explained in config.example.toml.
+"""
+
+import codecs
+import difflib
+import fnmatch
+import json
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePath
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from recalld.errors import SetupError
+from recalld.paths import Paths
+from recalld.records import Agent, Json
+
+PREFIX = "RECALLD_"
+
+
+def _absolute(path: str, info: ValidationInfo) -> str:
+    expanded = info.context["paths"].expand(path) if info.context else Path(path)
+    if not expanded.is_absolute():
+        raise ValueError("a path must start with / or ~/")
+    # Projects are known by their real path, so a pattern that goes through a link must be too.
+    return os.path.realpath(expanded)
+
+
+Location = Annotated[str, AfterValidator(_absolute)]
+Count = Annotated[int, Field(ge=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def covers(patterns: Iterable[str], path: str) -> bool:
+    """Whether a path is, or lies under, one of some paths or shell patterns."""
+    lineage = [path, *map(str, PurePath(path).parents)]
+    return any(
+        ancestor == pattern or fnmatch.fnmatchcase(ancestor, pattern)
+        for pattern in patterns
+        for ancestor in lineage
+    )
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class LogSettings(Section):
+    roots: tuple[Location, ...] = ()
+    scan_seconds: Positive = 300
+    max_line_mib: Count = 16
+    workers: Annotated[int, Field(ge=0)] = 2
+
+
+class ScreenSettings(Section):
+    weights: Location | None = None
+    threshold: Share | None = None
+
+
+class CatalogueSettings(Section):
+    files: tuple[Location, ...] = ()
+    disabled: tuple[str, ...] = ()
+
+
+class RuleSettings(Section):
+    observing_sessions: Count = 2
+    medium_sessions: Count = 3
+    hot_sessions: Count = 5
+    global_projects: Count = 3
+    recurrences_to_fail: Count = 2
+    recurrence_window: Count = 20
+    failures_to_escalate: Count = 2
+    quiet_days: Positive = 56
+    similarity: Annotated[float, Field(gt=0, le=1)] = 0.6
+    require_approval: bool = False
+
+
+class ProjectSettings(Section):
+    include: tuple[Location, ...] = ()
+    exclude: tuple[Location, ...] = ()
+    shared: tuple[Location, ...] = ()
+    groups: dict[str, tuple[Location, ...]] = {}
+    quotes: Literal["auto", "always", "never"] = "auto"
+    active_days: Positive = 30
+
+    @field_validator("groups", mode="before")
+    @classmethod
+    def _name_groups(cls, groups: object) -> object:
+        if isinstance(groups, list):
+            return {f"group-{number}": paths for number, paths in enumerate(groups, 1)}
+        return groups
+
+    def admits(self, path: str) -> bool:
+        """Whether recalld may learn from and write to a project."""
+        return (not self.include or covers(self.include, path)) and not covers(self.exclude, path)
+
+    def group_of(self, project: str) -> str:
+        """The group that walls a project in, or "" outside every wall."""
+        return next((name for name, paths in self.groups.items() if covers(paths, project)), "")
+
+
+class FileSettings(Section):
+    agents: tuple[Agent, ...] | None = None
+    brief_bytes: Annotated[int, Field(ge=500)] = 6_000
+    fact_characters: Annotated[int, Field(ge=40)] = 180
+    stash_episodes: Count = 10
+    friction_episodes: Count = 5
+    tier_lines: Count = 10
+    cluster_quotes: Count = 5
+
+
+class ScheduleSettings(Section):
+    settle_seconds: Positive = 10
+    daily_hours: Positive = 24
+
+
+class StoreSettings(Section):
+    neutral_days: Positive = 90
+
+
+class ModelSettings(Section):
+    backend: Literal["none", "claude", "codex", "anthropic", "openai", "command"] = "none"
+    name: str = ""
+    command: tuple[str, ...] = ()
+    executable: str = ""
+    path: str = ""
+    base_url: str = ""
+    api_key_env: str = ""
+    daily_tokens: Annotated[int, Field(ge=0)] = 100_000
+    exclude: tuple[Location, ...] = ()
+    timeout_seconds: Positive = 180
+    retries: Annotated[int, Field(ge=0)] = 2
+    concurrency: Count = 3
+
+    @model_validator(mode="after")
+    def _has_what_the_backend_needs(self) -> Self:
+        if self.backend == "command" and not self.command:
+            raise ValueError('backend = "command" needs `command`, the program and its arguments')
+        if self.backend in ("anthropic", "openai") and not self.name:
+            raise ValueError(f'backend = "{self.backend}" needs `name`, the model to call')
+        return self
+
+
+class MemorySettings(Section):
+    capture: bool = True
+    inboxes: tuple[Location, ...] | None = None
+    load_confidence: Share = 0.85
+    write_confidence: Share = 0.70
+
+
+class OutputSettings(Section):
+    level: Literal["debug", "info", "warning", "error"] = "info"
+    format: Literal["auto", "json", "console"] = "auto"
+
+
+class Settings(Section):
+    logs: LogSettings = LogSettings.model_construct()
+    screen: ScreenSettings = ScreenSettings.model_construct()
+    catalogue: CatalogueSettings = CatalogueSettings.model_construct()
+    rules: RuleSettings = RuleSettings.model_construct()
+    projects: ProjectSettings = ProjectSettings.model_construct()
+    files: FileSettings = FileSettings.model_construct()
+    schedule: ScheduleSettings = ScheduleSettings.model_construct()
+    store: StoreSettings = StoreSettings.model_construct()
+    model: ModelSettings = ModelSettings.model_construct()
+    memory: MemorySettings = MemorySettings.model_construct()
+    output: OutputSettings = OutputSettings.model_construct()
+
+
+def load_settings(paths: Paths) -> Settings:
+    return Settings()

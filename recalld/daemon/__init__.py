@@ -1,0 +1,1 @@
+"""The lock, watcher, schedule, control socket and service installation."""

@@ -1,0 +1,1 @@
+"""Rendering, safe writes, managed sections and delivery to each agent."""

@@ -1,0 +1,1 @@
+"""Which turns are corrections, and what they teach. No I/O."""

@@ -1,0 +1,1 @@
+"""The optional model: back ends, prompts and budget."""

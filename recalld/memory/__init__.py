@@ -1,0 +1,1 @@
+"""Claims, their gates and their formats. No I/O."""

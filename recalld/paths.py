@@ -1,0 +1,55 @@
+"""Where things live. Standard library only, because `status` and the hooks start from here."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+
+class Paths:
+    """The locations that one environment implies."""
+
+    def __init__(self, environ: Mapping[str, str] | None = None) -> None:
+        self.environ: Mapping[str, str] = dict(os.environ if environ is None else environ)
+        self.home = Path(self.environ.get("HOME") or Path.home())
+        self.config_home = self._xdg("XDG_CONFIG_HOME", ".config")
+        self.data_home = self._xdg("XDG_DATA_HOME", ".local/share")
+        self.state_home = self._xdg("XDG_STATE_HOME", ".local/state")
+
+        self.config_dir = self.config_home / "recalld"
+        self.config_file = self.config_dir / "config.toml"
+        self.state_dir = self.state_home / "recalld"
+        self.database = self.state_dir / "recalld.db"
+        self.lock = self.state_dir / "lock"
+        # Not in XDG_RUNTIME_DIR, on which a shell and a service can disagree.
+        self.socket = self.state_dir / "control.sock"
+
+        self.claude_dir = self.moved("CLAUDE_CONFIG_DIR") or self.home / ".claude"
+        self.codex_dir = self.moved("CODEX_HOME") or self.home / ".codex"
+        self.gemini_dir = (self.moved("GEMINI_CLI_HOME") or self.home) / ".gemini"
+
+    def expand(self, path: str) -> Path:
+        """Resolve a leading `~` against this environment's home."""
+        if path == "~" or path.startswith("~/"):
+            return self.home / path[2:]
+        return Path(path)
+
+    def abbreviate(self, path: str | Path) -> str:
+        """Spell a path for a person, with `~` for home."""
+        path = Path(path)
+        return str("~" / path.relative_to(self.home) if path.is_relative_to(self.home) else path)
+
+    def moved(self, variable: str) -> Path | None:
+        """The location that an environment variable names, if it is set."""
+        value = self.environ.get(variable)
+        return self.expand(value).absolute() if value else None
+
+    def make_state_dir(self) -> None:
+        """Create the state directory, closed to other users since it holds what was typed."""
+        self.state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self.state_dir.stat().st_mode & 0o077:
+            self.state_dir.chmod(0o700)
+
+    def _xdg(self, variable: str, default: str) -> Path:
+        # The XDG specification says to ignore a relative value.
+        value = self.environ.get(variable, "")
+        return Path(value) if os.path.isabs(value) else self.home / default

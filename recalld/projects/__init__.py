@@ -1,0 +1,1 @@
+"""Git access, and which project a directory belongs to."""

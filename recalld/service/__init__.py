@@ -1,0 +1,1 @@
+"""The use cases that the daemon and the commands share."""

@@ -1,0 +1,1 @@
+"""The SQLite record: schema, migrations and queries."""

@@ -1,0 +1,93 @@
+"""The connection to the store, and the version of its schema."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from recalld.errors import SetupError
+
+# Version N is every .sql file in the folder of that number. A released folder never changes.
+MIGRATIONS = Path(__file__).with_name("migrations")
+VERSION = 1
+
+
+class Database:
+    """One connection. Threads may share it, one at a time."""
+
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self.path = path
+        self.connection = sqlite3.connect(
+            f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}",
+            uri=True,
+            isolation_level=None,
+            check_same_thread=False,
+            timeout=30,
+        )
+        self.connection.row_factory = sqlite3.Row
+        try:
+            self._refuse_newer()
+            if not read_only:
+                self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
+        return self.connection.execute(sql, parameters)
+
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self.connection.executemany(sql, rows)
+
+    def row(self, sql: str, *parameters: object) -> sqlite3.Row | None:
+        row: sqlite3.Row | None = self.execute(sql, *parameters).fetchone()
+        return row
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self.row(sql, *parameters)
+        return row[0] if row else None
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.execute(sql, *parameters)]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Keep all of the block's changes or none. Transactions nest."""
+        outermost = not self.connection.in_transaction
+        self.execute("SAVEPOINT work")
+        try:
+            yield
+            self.execute("RELEASE work")
+        except BaseException:
+            # On a full disk SQLite has rolled back by itself.
+            if self.connection.in_transaction and outermost:
+                self.execute("ROLLBACK")
+            elif self.connection.in_transaction:
+                self.execute("ROLLBACK TO work")
+                self.execute("RELEASE work")
+            raise
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _refuse_newer(self) -> None:
+        found = self.value("PRAGMA user_version")
+        if found > VERSION:
+            raise SetupError(
+                f"{self.path} is from a newer recalld (format {found}; this one reads {VERSION}).",
+                "Upgrade recalld. The file was not changed.",
+            )
+
+    def _prepare(self) -> None:
+        self.execute("PRAGMA journal_mode = WAL")
+        # A power cut may lose the last commits but never half of one, and the logs are read again.
+        self.execute("PRAGMA synchronous = NORMAL")
+        self.execute("PRAGMA secure_delete = ON")
+        for version in range(self.value("PRAGMA user_version") + 1, VERSION + 1):
+            scripts = sorted((MIGRATIONS / f"{version:03}").glob("*.sql"))
+            body = "\n".join(script.read_text(encoding="utf-8") for script in scripts)
+            self.connection.executescript(
+                f"BEGIN;\n{body}\nPRAGMA user_version = {version};\nCOMMIT;"
+            )
