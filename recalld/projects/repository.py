@@ -1,0 +1,105 @@
+"""Checkouts and their worktrees, read from git's own files without running git."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+_SMALL_FILE = 64 * 1024
+_BARE = re.compile(r"^[ \t]*bare[ \t]*=[ \t]*true\b", re.MULTILINE | re.IGNORECASE)
+_WORKTREE = re.compile(r"^[ \t]*worktree[ \t]*=(.+)", re.MULTILINE | re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Checkout:
+    """One working tree. All paths are real."""
+
+    root: Path
+    git_dir: Path  # holds this tree's index
+    common_dir: Path  # shared by all the worktrees of a repository, and so its identity
+
+
+def checkout_at(directory: Path) -> Checkout | None:
+    """The checkout whose root is exactly this directory."""
+    marker = directory / ".git"
+    if os.path.isdir(marker):
+        git_dir: Path | None = Path(os.path.realpath(marker))
+    else:
+        git_dir = _follow(marker, prefix="gitdir:")
+    if git_dir is None or not os.path.lexists(git_dir / "HEAD"):
+        return None
+    return Checkout(directory, git_dir, _follow(git_dir / "commondir") or git_dir)
+
+
+def checkout_holding(path: Path) -> Checkout | None:
+    """The innermost checkout that a real path lies in. Git's own files lie in none."""
+    if ".git" in path.parts:
+        return None
+    return next(filter(None, map(checkout_at, path.parents)), None)
+
+
+def main_root(checkout: Checkout) -> Path:
+    """The root of the main checkout, or the folder of a bare repository, which has none."""
+    common = checkout.common_dir
+    if checkout.git_dir == common:
+        return checkout.root
+    # A submodule keeps its git directory elsewhere, and names its tree in the config.
+    named = _WORKTREE.search(_read(common / "config"))
+    candidate = (
+        Path(os.path.realpath(common / named[1].strip(' \t\r"'))) if named else common.parent
+    )
+    main = checkout_at(candidate)
+    return candidate if main and main.common_dir == common else common
+
+
+def common_dir_of(project: Path) -> Path | None:
+    """The repository that a project is, or None for a plain folder."""
+    if checkout := checkout_at(project):
+        return checkout.common_dir
+    return project if os.path.lexists(project / "HEAD") and is_bare(project) else None
+
+
+def is_bare(common_dir: Path) -> bool:
+    return bool(_BARE.search(_read(common_dir / "config")))
+
+
+def linked_worktrees(common_dir: Path) -> list[Path]:
+    """The roots of a repository's linked worktrees that still exist."""
+    try:
+        entries = sorted((common_dir / "worktrees").iterdir())
+    except OSError:
+        return []
+    roots = [marker.parent for entry in entries if (marker := _follow(entry / "gitdir"))]
+    # The repository could name any folder here, so the folder must name it back.
+    return [
+        root
+        for root in roots
+        if (checkout := checkout_at(root)) and checkout.common_dir == common_dir
+    ]
+
+
+def working_trees(project: Path) -> list[Path]:
+    """Every root in which an agent may work on a project, the main one first."""
+    common = common_dir_of(project)
+    if common is None:
+        return [project]
+    return [*([] if is_bare(common) else [project]), *linked_worktrees(common)]
+
+
+def _follow(pointer: Path, prefix: str = "") -> Path | None:
+    """The real path that one of git's one-line files names."""
+    line = _read(pointer).partition("\n")[0]
+    target = line.removeprefix(prefix).strip()
+    if not line.startswith(prefix) or not target:
+        return None
+    return Path(os.path.realpath(pointer.parent / target))
+
+
+def _read(path: Path) -> str:
+    if not os.path.isfile(path):  # opening a named pipe would block
+        return ""
+    try:
+        with path.open("rb") as file:
+            return os.fsdecode(file.read(_SMALL_FILE)).replace("\0", "")
+    except OSError:
+        return ""
