@@ -1,0 +1,58 @@
+"""The entry point.
+
+`status` and the hooks must start fast and the daemon must stay small, so they are reached
+without importing typer. Anything else, their `--help` included, goes to the full command line.
+"""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from recalld.errors import RecalldError
+
+
+def main() -> NoReturn:
+    try:
+        code = _run(sys.argv[1:])
+        sys.stdout.flush()
+    except RecalldError as error:
+        code = _complain(error)
+    except KeyboardInterrupt:
+        code = 128 + signal.SIGINT
+    except BrokenPipeError:
+        # As in `recalld turns | head`. Python flushes again on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 128 + signal.SIGPIPE
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        code = _complain(RecalldError(f"{subject}{error.strerror or error}."))
+    sys.exit(code)
+
+
+def _run(arguments: list[str]) -> int:
+    match arguments:
+        case ["status"] | ["status", "--json"]:
+            from recalld.cli import status
+
+            return status.show(as_json="--json" in arguments)
+        case ["hook", *rest]:
+            from recalld.cli import hooks
+
+            return hooks.run(rest)
+        case ["run"]:
+            from recalld.daemon import lifecycle
+
+            lifecycle.run()
+        case _:
+            from recalld.cli import app
+
+            app.run()
+    return 0
+
+
+def _complain(error: RecalldError) -> int:
+    # The message may repeat an argument or a file name, which could hold terminal escapes.
+    line = "".join(char if char.isprintable() else " " for char in str(error))
+    print(f"recalld: {line}", file=sys.stderr)
+    return error.exit_code
