@@ -1,0 +1,335 @@
+"""Secrets out, and user text made inert.
+
+`mask` runs on every string before it is stored, logged or sent. A secret is known by its place
+(after `password=`, inside a URL), by a vendor's prefix, or by looking random. Every pattern is
+linear, and sits behind a substring test so that ordinary text rarely meets one.
+
+`inert` runs on text that is about to be written where an agent will load it.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+
+MASK = "[masked]"
+
+# Patterns are compiled on first use, because a hook imports this module on every tool call.
+_pattern: Callable[[str], re.Pattern[str]] = cache(re.compile)
+
+
+def mask(text: str) -> str:
+    """Replace each secret with `[masked]`, and each lone surrogate with U+FFFD."""
+    text = _well_formed(text)
+    # Masking one secret can bring the next within reach of a label.
+    for _ in range(4):
+        masked = _pattern(_TOKEN).sub(_mask_token, _mask_placed(text))
+        if masked == text:
+            break
+        text = masked
+    return text
+
+
+# A cut is made this far outside what is kept, so that a secret on the edge is seen whole.
+_MARGIN = 512
+
+
+def clip(text: str, limit: int) -> str:
+    """The masked start of a text, in time that depends only on `limit`."""
+    masked = mask(text[: limit + _MARGIN])
+    if len(text) > limit + _MARGIN:
+        masked = masked[: len(masked) - _cut_word(masked[::-1], MASK[::-1])]
+    return masked[:limit]
+
+
+def clip_end(text: str, limit: int) -> str:
+    """The masked end of a text, in time that depends only on `limit`."""
+    masked = mask(text[-limit - _MARGIN :])
+    if len(text) > limit + _MARGIN:
+        masked = masked[_cut_word(masked, MASK) :]
+    return masked[max(len(masked) - limit, 0) :]
+
+
+def _cut_word(text: str, harmless: str) -> int:
+    """The length of the word that a text starts in, which may be half of a secret."""
+    word = _pattern(r"[!-~]{1,256}").match(text)
+    return word.end() if word and not text.startswith(harmless) else 0
+
+
+def _well_formed(text: str) -> str:
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+# Secrets known by their place
+
+_PASSWORD = r"pass(?:word|wd|phrase|code)|pwd|(?<![a-z])(?:pass|pw)|密码|口令"
+_LABEL = rf"{_PASSWORD}|secret|token|credentials?|key|auth|salt|密钥|秘钥|令牌"
+_LABEL_HINTS = (
+    *("pass", "pw", "secret", "token", "credential", "key", "auth", "salt"),
+    *("密码", "口令", "密钥", "秘钥", "令牌"),
+)
+_QUOTED = r""""[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”"""
+_VALUE = rf"(?P<secret>{_QUOTED}|[!-~]++)"
+
+# In each, the group `secret` is masked whatever it looks like, unless it only refers to a secret.
+_PLACES = (
+    (
+        ("private key",),
+        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?P<secret>"
+        r"(?s:(?!-----).)++(?=-----END)|(?:(?:\s|\\[rn])++[A-Za-z0-9+/=]{16,}+)++)",
+    ),
+    (
+        ("private key",),
+        r"(?<![\w+/=])(?P<secret>[A-Za-z0-9+/=]++)\s{1,4}-----END [A-Z0-9 ]{0,30}PRIVATE KEY",
+    ),
+    (("://",), r"://[^\s:/\[]{0,100}:(?!\d{1,5}[/?#])(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])"),
+    (("@tcp(",), r"\w:(?P<secret>[^\s:]{1,200})@tcp\("),
+    (
+        ("hooks.slack.com/", "/api/webhooks/"),
+        r"(?:hooks\.slack\.com/[a-z]{1,12}|/api/webhooks)/(?P<secret>[\w/-]{16,}+)",
+    ),
+    (("sig=", "signature="), r"(?i)[?&-]sig(?:nature)?=(?P<secret>[\w%+/=-]{16,}+)"),
+    (
+        ("authorization",),
+        r"(?i)authorization[\"']?[ \t]{0,4}[:=,][ \t]{0,4}[\"']?"
+        r"(?:bearer|basic|token|bot|apikey)[ \t]{1,4}(?P<secret>[\w.~+/=|:-]{8,}+)",
+    ),
+    (("bearer ",), r"(?i)\bbearer (?=[a-z._-]{0,40}\d)(?P<secret>[\w.~+/=|-]{12,}+)"),
+    (
+        ("cookie:",),
+        r"(?i)cookie: ?[\w.-]{1,60}=(?P<secret>[^\s;\"']++(?:; ?[\w.-]++=[^\s;\"']++)*+)",
+    ),
+    (("curl",), r"\s(?:-u ?|--user[ =])[\"']?[^\s:]{1,100}:(?P<secret>[^\s\"']++)"),
+    (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}"),
+    (
+        ("sshpass", "login", "mongo", "redis-cli"),
+        rf"\b(?:(?:sshpass|(?:docker|podman|az) login|mongo(?:sh)?)\b[^\n|;&]{{0,200}}? -p ?"
+        rf"|redis-cli\b[^\n|;&]{{0,200}}? -a ){_VALUE}",
+    ),
+    (("identified by",), rf"(?i)identified by (?P<secret>{_QUOTED})"),
+    (("</",), rf"(?i)(?:{_PASSWORD}|secret|token|api_?key)>(?P<secret>[^<\n]{{1,200}})</"),
+)
+
+_ASSIGNED = (
+    rf"(?i)(?P<label>{_LABEL})(?:[_-](?:[a-z0-9]{{1,12}}))?(?:\\?[\"'`]|\*\*)?\]?"
+    rf"(?P<link>(?:: ?str)?[ \t]{{0,20}}(?:=>|:=|[=:：＝](?![=:]))(?:\*\*(?= ))?\s{{0,20}})"
+)
+_SAID = (
+    rf"(?i)(?P<label>{_LABEL})(?P<link>"
+    r"(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}?)?(?: (?:is|was|to|should be)|'s)(?: now)?:? "
+    r"|(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}): | ?(?:改成|改为|是|为)[:：]? ?| |(?<![ -~]))"
+)
+# What people say of a password, as against what they say it is.
+_PREDICATE = (
+    r"(?i)[a-z]{1,4}|[a-z]+(?:ed|ing|ly|ble|ive|ion|al|ent|ect|ful|less|ary|ory)|[a-z]+(?:-[a-z]+)"
+    r"|(?:in)?(?:valid|secure)|wrong|empty|blank|false|string|hidden|shown|known|unknown|never"
+    r"|always|still|already|right|there|their|which|where|under|inside|about|short|strong|plain"
+    r"|reset|field|input|login|value|unset|given|taken|written|broken|something|whatever|the\w+"
+    r"|(?:my|your|new|old|user)?_?(?:password|secret|token)\w*|match|change|store|check|should"
+)
+_REFERENCE = (
+    r"\$[A-Z_]+|\$[a-z_]+|\$[{(].*|<.*|\{.*|%[\w(]+[%)]s?|\*+|[xX]+|\.\.\.|.*\[masked.*"
+    r"|(?:process\.env|os\.environ|self|this|req|config|settings|env)\b[.\[].*"
+)
+_CODE = r"[A-Za-z_][\w.]*[(\[<](?:[\"'].*|[A-Za-z_.,]*[)\]>]*)|[A-Za-z_]+(?:\.[A-Za-z_]+)+|[~.]*/.*"
+
+
+def _mask_placed(text: str) -> str:
+    lowered = text.lower()
+    for hints, place in _PLACES:
+        for hint in hints:
+            if hint in lowered:
+                text = _pattern(place).sub(_mask_place, text)
+                break
+    if any(hint in lowered for hint in _LABEL_HINTS):
+        text = _mask_labelled(_mask_labelled(text, _ASSIGNED), _SAID)
+    return text
+
+
+def _mask_place(match: re.Match[str]) -> str:
+    if _pattern(_REFERENCE).fullmatch(match["secret"].strip("\"'`")):
+        return match[0]
+    start, end = match.span("secret")
+    return match.string[match.start() : start] + MASK + match.string[end : match.end()]
+
+
+def _mask_labelled(text: str, labels: str) -> str:
+    pieces = []
+    done = 0
+    for label in _pattern(labels).finditer(text):
+        start = label.end()
+        found = _pattern(rf"\\?({_QUOTED})|[!-~]{{1,200}}").match(text, start)
+        if start < done or not found:
+            continue
+        quoted = found[1] is not None
+        value = found[1][1:-1] if quoted else _bare_value(found[0])
+        if not _is_labelled_secret(label, value, quoted):
+            continue
+        start = text.index(value, start)
+        pieces += [text[done:start], MASK]
+        done = start + len(value)
+        if not quoted and (rest := _pattern(r"[\w+/=-]+").match(text, done)):
+            done = rest.end()
+    return "".join([*pieces, text[done:]])
+
+
+def _bare_value(word: str) -> str:
+    """An unquoted value, without the punctuation or the next parameter that follows it."""
+    return _pattern(r"[&;,](?=[\w ]{1,30}=)|\\n").split(word)[0].strip("\"'`").rstrip(".,;:)}\"'`")
+
+
+def _is_labelled_secret(label: re.Match[str], value: str, quoted: bool) -> bool:
+    if len(value) < 3 or _pattern(_REFERENCE).fullmatch(value):
+        return False
+    if not quoted and _pattern(_CODE).fullmatch(value) and not _looks_random(value):
+        return False
+    name, link = label["label"].lower(), label["link"]
+    before = label.string[max(label.start() - 12, 0) : label.start()]
+    exact = label.end("label") + 3 >= label.start("link")  # `password`, and not `password_field`
+    password = bool(_pattern(_PASSWORD).fullmatch(name)) and (
+        name != "pass" or before.endswith("_") or link == "="
+    )
+    named = name == "secret" or _pattern(r"(?i)(?:api|access|secret|auth)[_ -]?$|_$").search(before)
+    assigned = "=" in link or (quoted and ":" in link) or (link == " " and before.endswith("--"))
+
+    if exact and password and (quoted or assigned):
+        return not _pattern(r"(?i)true|false|null|none|undefined|\w*password").fullmatch(value)
+    if exact and password and link.strip():
+        return not _pattern(_PREDICATE).fullmatch(value.rstrip("?!"))
+    if exact and password:
+        return len(value) >= 6 and _is_jumbled(value)
+    if exact and named and (assigned or link.strip()) and len(value) >= 8 and " " not in value:
+        return _is_jumbled(value) or (assigned and (quoted or name.upper() == label["label"]))
+    return len(value) >= (8 if assigned and name != "key" else 16) and _is_opaque(value)
+
+
+def _is_jumbled(value: str) -> bool:
+    """Whether a word has digits or symbols in it, as passwords do and prose does not."""
+    return bool(_pattern(r"\d|[!#$%^&*@+~].").search(value)) or _looks_random(value)
+
+
+def _is_opaque(value: str) -> bool:
+    """Whether a value is no word, name or number, so that even a vague label marks it secret."""
+    if " " in value or value.isdigit():
+        return False
+    return _looks_random(value) or len(_pattern(r"[A-Za-z]\d|\d[A-Za-z]").findall(value)) >= 3
+
+
+# Secrets known by their own shape
+
+_TOKEN = r"(?a)(?<![\w+/.~-])[\w+/.~-]{16,}+={0,2}"
+_VENDOR = (
+    r"(?a)(?<![A-Za-z0-9])(?:"
+    r"(?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt)-|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_"
+    r"|whsec_|sk-(?:ant|proj|or|svcacct)-|pypi-Ag|do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_api_|AIza"
+    r"|GOCSPX-|ya29\.|hv[sb]\.|dckr_pat_|sq0(?:atp|csp)-|AGE-SECRET-KEY-|PMAK-|NRAK-|ATATT|SG\."
+    r"|dp\.(?:pt|st)\.|sntry[su]_|gl(?:c|sa)_|tskey-|sb_secret_|pscale_(?:tkn|pw)_)[\w.+/=-]{10,}+"
+    r"|(?:npm_|hf_|gsk_|r8_|sbp_|ntn_|secret_|xai-|pplx-|sk[-_]|key-|dapi|pul-)[A-Za-z0-9]{24,}+[\w-]*+"
+    r"|sk-(?=[a-z-]{0,40}[A-Z0-9])[\w-]{16,}+"
+    r"|(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}"
+    r"|eyJ[\w-]{8,}+(?:\.[\w-]*+){0,4}"
+    r")"
+)
+_UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_DIGEST_LENGTHS = (40, 64)  # git's two kinds of object name
+
+# The letters that commonly follow each letter in English words and in identifiers.
+_FOLLOWERS = (
+    "a:bcdgiklmnprstuvwxy b:aeilorsuy c:acehiklortu d:adeilorsu e:abcdefglmnpqrstvwxy f:aefiloru "
+    "g:aehilnorsu h:aeiot i:abcdefglmnoprstvxz j:aeos k:aeis l:adeilostuy m:abeimopsu "
+    "n:acdefgiklnostuv o:abcdfgiklmnoprstuvw p:aehiloprstuy q:u r:acdegikmnorstuvy "
+    "s:acehilopstuy t:acdehilmoprstuy u:abcegilmnprst v:aeio w:aehior x:cpt y:nps z:e"
+)
+_COMMON_PAIRS = frozenset((row[0], letter) for row in _FOLLOWERS.split() for letter in row[2:])
+
+
+def _mask_token(match: re.Match[str]) -> str:
+    token = match[0].rstrip(".")
+    full_stop = match[0][len(token) :]
+    if _pattern(r"[a-z_/.-]*").fullmatch(token) and len(token) < 24:
+        return match[0]
+    before = match.string[max(match.start() - 24, 0) : match.start()]
+    if _pattern(r"(?i)(?:commit|md5|sha\d*|hash|checksum|digest)(?:sum| is)?\W*$").search(before):
+        if _pattern(r"[0-9a-fA-F]+").fullmatch(token):
+            return match[0]
+    token = _pattern(_VENDOR).sub(MASK, token)
+    if MASK not in token and len(token) >= 24 and _is_random_key(token):
+        return MASK + full_stop
+    # A key inside a path or a URL goes with its dotted parts, and the rest of the path stays.
+    parts = (MASK if _holds_key(part) else part for part in token.split("/"))
+    return "/".join(parts) + full_stop
+
+
+def _holds_key(part: str) -> bool:
+    words = _pattern(r"[A-Za-z0-9]{16,}").findall(part)
+    return any(map(_is_random_key, words)) or (len(part) >= 20 and _is_random_key(part))
+
+
+def _is_random_key(token: str) -> bool:
+    if _pattern(r"[0-9a-fA-F]+").fullmatch(token):
+        return len(token) >= 32 and len(token) not in _DIGEST_LENGTHS and not token.isdigit()
+    # Hashes, UUIDs and dates are no sign of a key.
+    rest = _pattern(rf"{_UUID}|(?<![a-z0-9])[0-9a-f]{{4,}}+(?![a-z0-9])").sub("", token)
+    mixed = any(map(str.isdigit, rest)) or not (rest.islower() or rest.isupper())
+    return mixed and sum(map(str.isalnum, rest)) >= 16 and _looks_random(rest)
+
+
+def _looks_random(token: str) -> bool:
+    """Whether most neighbouring characters are pairs that words and numbers do not have."""
+    usual = odd = 0
+    for first, second in pairwise(token):
+        if not (first.isalnum() and second.isalnum()):
+            continue
+        if first.isdigit() and second.isdigit():
+            continue
+        humped = first.islower() and second.isupper()
+        if not humped and (first.lower(), second.lower()) in _COMMON_PAIRS:
+            usual += 1
+        else:
+            odd += 1
+    return odd >= 8 and odd > usual
+
+
+# Text that does nothing
+
+_ESCAPES = r"(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)"
+# Controls, and characters that hide or reorder text. The joiners stay, for emoji and Persian.
+_UNSEEN = (
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
+    "\ufeff\ufff9-\ufffb\U000e0000-\U000e01ef]"
+)
+_BLOCK_START = r"^(?:[#>|]|[-+*](?= |$)|[-*_=](?=[-*_= ]*$)|~(?=~~)|\[(?=[^\]]*\]:))"
+_FULLWIDTH = 0xFEE0  # from an ASCII character to its double-width twin
+
+
+def printable(text: str) -> str:
+    """Text that is safe on a terminal. Line breaks and tabs stay."""
+    return _pattern(_UNSEEN).sub("", _pattern(_ESCAPES).sub("", _well_formed(text)))
+
+
+def inert(text: str) -> str:
+    """One line that cannot be an import, a marker, a heading, a link, HTML or an escape.
+
+    Characters with such a meaning give way to their fullwidth twins, which read the same to a
+    person and to a model. Wrapping would not do: Claude Code follows an `@` inside a code span.
+    """
+    text = " ".join(printable(" ".join(text.split())).split())
+    text = _pattern(r"`{3,}").sub("`", text).replace("](", "] (")
+    text = _pattern(r"(?<!\S)[^\s@]*+@\S*").sub(_without_import, text)
+    text = _pattern(r"<([A-Za-z/!?][^<>]*+)>").sub(r"＜\1＞", text)
+    text = _pattern(rf"<(?=[A-Za-z/!?])|(?<=--)>|{_BLOCK_START}").sub(_widen, text)
+    return _pattern(r"^(\d{1,9})([.)])(?= |$)").sub(lambda found: f"({found[1]})", text)
+
+
+def _without_import(match: re.Match[str]) -> str:
+    """Keep the `@` of an address or a pinned version, which no agent takes for an import."""
+    word = match[0]
+    if _pattern(r"[^@]*[A-Za-z0-9]@[A-Za-z0-9][^@]*").fullmatch(word):
+        return word
+    return word.replace("@", "＠")
+
+
+def _widen(match: re.Match[str]) -> str:
+    return chr(ord(match[0]) + _FULLWIDTH)
