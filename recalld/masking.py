@@ -10,7 +10,8 @@ linear, and sits behind a substring test so that ordinary text rarely meets one.
 import re
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
+from string import ascii_letters, digits
 
 MASK = "[masked]"
 
@@ -112,6 +113,8 @@ _PLACES = (
     (("</",), rf"(?i)(?:{_PASSWORD}|secret|token|api_?key)>(?P<secret>[^<\n]{{1,200}})</"),
 )
 
+_HINTED_PLACES = tuple((hint, place) for hints, place in _PLACES for hint in hints)
+
 _ASSIGNED = (
     rf"(?i)(?P<label>{_LABEL})(?:[_-](?:[a-z0-9]{{1,12}}))?(?:\\?[\"'`]|\*\*)?\]?"
     rf"(?P<link>(?:: ?str)?[ \t]{{0,20}}(?:=>|:=|[=:：＝](?![=:]))(?:\*\*(?= ))?\s{{0,20}})"
@@ -138,13 +141,12 @@ _CODE = r"[A-Za-z_][\w.]*[(\[<](?:[\"'].*|[A-Za-z_.,]*[)\]>]*)|[A-Za-z_]+(?:\.[A
 
 def _mask_placed(text: str) -> str:
     lowered = text.lower()
-    for hints, place in _PLACES:
-        for hint in hints:
-            if hint in lowered:
-                text = _pattern(place).sub(_mask_place, text)
-                break
-    if any(hint in lowered for hint in _LABEL_HINTS):
-        text = _mask_labelled(_mask_labelled(text, _ASSIGNED), _SAID)
+    for hint, place in _HINTED_PLACES:
+        if hint in lowered:
+            text = _pattern(place).sub(_mask_place, text)
+    for hint in _LABEL_HINTS:
+        if hint in lowered:
+            return _mask_labelled(text)
     return text
 
 
@@ -155,24 +157,31 @@ def _mask_place(match: re.Match[str]) -> str:
     return match.string[match.start() : start] + MASK + match.string[end : match.end()]
 
 
-def _mask_labelled(text: str, labels: str) -> str:
+def _mask_labelled(text: str) -> str:
     pieces = []
     done = 0
-    for label in _pattern(labels).finditer(text):
-        start = label.end()
-        found = _pattern(rf"\\?({_QUOTED})|[!-~]{{1,200}}").match(text, start)
-        if start < done or not found:
+    # Searching without regard to case is several times slower. İ alone grows when it is lowered.
+    for hint in _pattern("|".join(_LABEL_HINTS)).finditer(text.replace("İ", "i").lower()):
+        if hint.start() >= done and (span := _labelled_secret(text, hint.start())):
+            pieces += [text[done : span[0]], MASK]
+            done = span[1]
+    return "".join([*pieces, text[done:]])
+
+
+def _labelled_secret(text: str, at: int) -> tuple[int, int] | None:
+    """Where the secret lies that a label such as `password` introduces, if it introduces one."""
+    for phrase in (_ASSIGNED, _SAID):
+        label = _pattern(phrase).match(text, at)
+        found = label and _pattern(rf"\\?({_QUOTED})|[!-~]{{1,200}}").match(text, label.end())
+        if not label or not found:
             continue
         quoted = found[1] is not None
         value = found[1][1:-1] if quoted else _bare_value(found[0])
-        if not _is_labelled_secret(label, value, quoted):
-            continue
-        start = text.index(value, start)
-        pieces += [text[done:start], MASK]
-        done = start + len(value)
-        if not quoted and (rest := _pattern(r"[\w+/=-]+").match(text, done)):
-            done = rest.end()
-    return "".join([*pieces, text[done:]])
+        if _is_labelled_secret(label, value, quoted):
+            start = text.index(value, label.end())
+            rest = _pattern(r"(?a)[\w+/=.-]*[\w=]").match(text, start + len(value))
+            return start, rest.end() if rest else start + len(value)
+    return None
 
 
 def _bare_value(word: str) -> str:
@@ -233,6 +242,10 @@ _VENDOR = (
     r")"
 )
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# Most long tokens are paths and names: words, perhaps capitalised, and short numbers.
+_PLAIN = r"(?:[A-Z]?[a-z]{3,14}+|[_/.~-]++(?:(?:[a-z]{1,2}|[A-Z]{1,12}|\d{1,8})(?![^_/.-]))?)++"
+_HEX = r"[0-9a-fA-F]+"
+_DIGEST_LABEL = r"(?i)(?:commit|md5|sha\d*|hash|checksum|digest)(?:sum| is)?\W*$"
 _DIGEST_LENGTHS = (40, 64)  # git's two kinds of object name
 
 # The letters that commonly follow each letter in English words and in identifiers.
@@ -242,19 +255,16 @@ _FOLLOWERS = (
     "n:acdefgiklnostuv o:abcdfgiklmnoprstuvw p:aehiloprstuy q:u r:acdegikmnorstuvy "
     "s:acehilopstuy t:acdehilmoprstuy u:abcegilmnprst v:aeio w:aehior x:cpt y:nps z:e"
 )
-_COMMON_PAIRS = frozenset((row[0], letter) for row in _FOLLOWERS.split() for letter in row[2:])
 
 
 def _mask_token(match: re.Match[str]) -> str:
-    token = match[0].rstrip(".")
-    full_stop = match[0][len(token) :]
-    if _pattern(r"[a-z_/.-]*").fullmatch(token) and len(token) < 24:
-        return match[0]
+    token = _pattern(_VENDOR).sub(MASK, match[0].rstrip("."))
+    full_stop = match[0][len(match[0].rstrip(".")) :]
+    if _pattern(_PLAIN).fullmatch(token):
+        return token + full_stop
     before = match.string[max(match.start() - 24, 0) : match.start()]
-    if _pattern(r"(?i)(?:commit|md5|sha\d*|hash|checksum|digest)(?:sum| is)?\W*$").search(before):
-        if _pattern(r"[0-9a-fA-F]+").fullmatch(token):
-            return match[0]
-    token = _pattern(_VENDOR).sub(MASK, token)
+    if _pattern(_HEX).fullmatch(token) and _pattern(_DIGEST_LABEL).search(before):
+        return match[0]
     if MASK not in token and len(token) >= 24 and _is_random_key(token):
         return MASK + full_stop
     # A key inside a path or a URL goes with its dotted parts, and the rest of the path stays.
@@ -268,7 +278,7 @@ def _holds_key(part: str) -> bool:
 
 
 def _is_random_key(token: str) -> bool:
-    if _pattern(r"[0-9a-fA-F]+").fullmatch(token):
+    if _pattern(_HEX).fullmatch(token):
         return len(token) >= 32 and len(token) not in _DIGEST_LENGTHS and not token.isdigit()
     # Hashes, UUIDs and dates are no sign of a key.
     rest = _pattern(rf"{_UUID}|(?<![a-z0-9])[0-9a-f]{{4,}}+(?![a-z0-9])").sub("", token)
@@ -278,18 +288,22 @@ def _is_random_key(token: str) -> bool:
 
 def _looks_random(token: str) -> bool:
     """Whether most neighbouring characters are pairs that words and numbers do not have."""
-    usual = odd = 0
-    for first, second in pairwise(token):
-        if not (first.isalnum() and second.isalnum()):
-            continue
-        if first.isdigit() and second.isdigit():
-            continue
-        humped = first.islower() and second.isupper()
-        if not humped and (first.lower(), second.lower()) in _COMMON_PAIRS:
-            usual += 1
-        else:
-            odd += 1
-    return odd >= 8 and odd > usual
+    oddness = list(map(_odd_pairs().get, pairwise(token)))
+    return oddness.count(True) >= max(8, oddness.count(False) + 1)
+
+
+@cache
+def _odd_pairs() -> dict[tuple[str, str], bool]:
+    """Whether each pair of letters, or of a letter and a digit, is unusual in words."""
+    alphabet = ascii_letters + digits
+    odd = dict.fromkeys(product(alphabet, alphabet), True)
+    for pair in product(digits, digits):
+        del odd[pair]
+    for row in _FOLLOWERS.split():
+        for first, second in product(row[0], row[2:]):
+            capital = first.upper()
+            odd[first, second] = odd[capital, second] = odd[capital, second.upper()] = False
+    return odd
 
 
 # Text that does nothing
