@@ -1,35 +1,22 @@
-"""Settings: `config.toml`, overridden by `RECALLD_SECTION__KEY` variables.
+"""The settings. config.example.toml explains each one, and config_sources.py reads them."""
 
-Every setting is explained in config.example.toml.
-"""
-
-import codecs
-import difflib
 import fnmatch
-import json
 import os
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from pathlib import Path, PurePath
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
-from pydantic_core import ErrorDetails
 
-from recalld.errors import SetupError
-from recalld.paths import Paths
-from recalld.records import Agent, Json
-
-PREFIX = "RECALLD_"
+from recalld.records import Agent
 
 
 def _absolute(path: str, info: ValidationInfo) -> str:
@@ -46,8 +33,10 @@ Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-def covers(patterns: Iterable[str], path: str) -> bool:
+def covers(patterns: Sequence[str], path: str) -> bool:
     """Whether a path is, or lies under, one of some paths or shell patterns."""
+    if not patterns:
+        return False
     lineage = [path, *map(str, PurePath(path).parents)]
     return any(
         ancestor == pattern or fnmatch.fnmatchcase(ancestor, pattern)
@@ -107,7 +96,10 @@ class ProjectSettings(Section):
 
     def admits(self, path: str) -> bool:
         """Whether recalld may learn from and write to a project."""
-        return (not self.include or covers(self.include, path)) and not covers(self.exclude, path)
+        return (not self.include or covers(self.include, path)) and not self.excludes(path)
+
+    def excludes(self, path: str) -> bool:
+        return covers(self.exclude, path)
 
     def group_of(self, project: str) -> str:
         """The group that walls a project in, or "" outside every wall."""
@@ -180,7 +172,3 @@ class Settings(Section):
     model: ModelSettings = ModelSettings.model_construct()
     memory: MemorySettings = MemorySettings.model_construct()
     output: OutputSettings = OutputSettings.model_construct()
-
-
-def load_settings(paths: Paths) -> Settings:
-    return Settings()

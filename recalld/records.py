@@ -65,6 +65,17 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class Session:
+    """One log's part of a conversation. Sessions that share a tie are one conversation."""
+
+    agent: Agent
+    id: str
+    directory: str
+    started: float
+    ties: tuple[str, ...] = ()  # other sessions' ids, or ids of records that a fork copies
+
+
+@dataclass(frozen=True, slots=True)
 class Assessment:
     """What a turn means, by the offline screen or by the judge."""
 
@@ -86,6 +97,7 @@ class Attempt:
     rule: str
     adopted: float
     outcome: Literal["active", "failed"] = "active"
+    origin: str = ""  # the project that `own` or `imported` words came from
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +118,7 @@ class Rule:
     """A ledger entry. Its evidence is the turns of its cluster, and is not kept here."""
 
     id: str
-    cluster: str  # the ledger's `class`
+    cluster: str  # the key of its cluster, from which the ledger's `class` is made
     kind: Literal["antigen", "fact"] = "antigen"
     status: Status = "observing"
     phrasing: Phrasing | None = None  # None until something can word it as an instruction
@@ -114,12 +126,14 @@ class Rule:
     attempts: tuple[Attempt, ...] = ()
     history: tuple[Event, ...] = ()
     recurred_while_hot: int = 0
+    failures: int = 0  # phrasings under which the mistake recurred, not those merely replaced
     needs_phrasing: bool = False  # its phrasing failed, and there is no other yet
     approved: bool = False
     scope: Literal["auto", "global", "project"] = "auto"
     vetoed_in: tuple[str, ...] = ()  # projects whose ledger.json rejects it
     resolution: Literal["", "enforced", "accepted"] = ""  # the user's answer to an escalation
     merged_into: str = ""  # the entry that took over its evidence
+    imported_from: str = ""  # the project whose older ledger held it, and which it never leaves
     imported_sessions: int = 0  # conversations that another tool counted before `imported_until`
     imported_until: float = 0.0
     extra: Mapping[str, Any] = field(default_factory=dict)  # unknown fields of an imported entry
@@ -127,6 +141,16 @@ class Rule:
     @property
     def text(self) -> str:
         return self.phrasing.text if self.phrasing else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The turns of a cluster, summed over every project and agent."""
+
+    sessions: int = 0
+    projects: tuple[str, ...] = ()
+    severe: bool = False
+    last_seen: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

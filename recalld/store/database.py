@@ -6,11 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from recalld.errors import SetupError
 
 # Version N is every .sql file in the folder of that number. A released folder never changes.
 MIGRATIONS = Path(__file__).with_name("migrations")
 VERSION = 1
+
+
+def encode(value: object) -> str:
+    """A record or plain value as the JSON text that a column holds."""
+    return orjson.dumps(value).decode()
 
 
 class Database:
@@ -85,6 +92,7 @@ class Database:
         # A power cut may lose the last commits but never half of one, and the logs are read again.
         self.execute("PRAGMA synchronous = NORMAL")
         self.execute("PRAGMA secure_delete = ON")
+        self.execute("PRAGMA foreign_keys = ON")
         for version in range(self.value("PRAGMA user_version") + 1, VERSION + 1):
             scripts = sorted((MIGRATIONS / f"{version:03}").glob("*.sql"))
             body = "\n".join(script.read_text(encoding="utf-8") for script in scripts)

@@ -1,0 +1,45 @@
+"""The command tree, gathered from the modules in `commands/`."""
+
+import pkgutil
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from recalld import __version__
+from recalld.cli import commands
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"recalld {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Turn the corrections that you keep giving coding agents into rules that they load."""
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        # Typer's own tracebacks show local variables, which hold what people typed.
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.add_typer(import_module(f"{commands.__name__}.{module.name}").commands)
+    return app
+
+
+def run() -> None:
+    build()(prog_name="recalld")

@@ -1,0 +1,37 @@
+"""Put turns in the store, each under its project and conversation."""
+
+from collections.abc import Sequence
+
+from recalld.projects.locate import project_of
+from recalld.records import DAY, Assessment, Session, Turn
+from recalld.service.app import App
+from recalld.store import conversations, projects, turns
+
+
+def record(app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment]]) -> int:
+    """Record a session and some of its turns, inside the caller's transaction.
+
+    Recording a turn again only adds what the later reading knows. Returns how many were new.
+    """
+    path = project_of(session.directory, app.paths.home) if session.directory else ""
+    if not _admitted(app, path, session.directory):
+        return 0
+    project = projects.get(app.db, path)
+    kept = [(turn, assessment) for turn, assessment in assessed if turn.at > project.purged]
+    if not kept and session.started <= project.purged:
+        return 0
+    now = app.now()
+    conversation = conversations.join(app.db, session, path, (turn.id for turn, _ in kept))
+    new = sum(turns.save(app.db, *pair, conversation, path, now) for pair in kept)
+    latest = max((turn.at for turn, _ in kept), default=session.started)
+    projects.mark_active(app.db, path, latest)
+    was_dormant = now - project.active > app.settings.projects.active_days * DAY
+    if path and new and (was_dormant or not project.published):
+        projects.touch(app.db, path)
+    return new
+
+
+def _admitted(app: App, project: str, directory: str) -> bool:
+    # A linked worktree may lie under an excluded path although its main checkout does not.
+    chosen = app.settings.projects
+    return chosen.admits(project) and not chosen.excludes(directory)

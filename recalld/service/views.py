@@ -1,0 +1,158 @@
+"""Gather what one project's files, or the global brief, should say."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from recalld.files.render import clusters as render_clusters
+from recalld.files.render.ledger import render_ledger
+from recalld.files.render.memory import (
+    names_a_failure,
+    persistent_failure,
+    render_episodes,
+    render_memory,
+)
+from recalld.files.render.views import Cluster, Entry, ProjectView, weakness
+from recalld.ledger import life
+from recalld.ledger.reach import Reach, words_may_enter
+from recalld.masking import inert
+from recalld.records import Action, BriefLine, Episode, Rule
+from recalld.service import entries
+from recalld.service.app import App
+from recalld.service.clustering import is_common
+from recalld.service.ledger import reach_of
+from recalld.store import clusters, memories, rules, turns
+from recalld.store.turns import StoredTurn
+
+_CLUSTERS_SHOWN = 200
+_ERRORS_SHOWN = 3
+
+
+def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
+    """Unless `quoted`, the view holds nothing that was typed or printed in a conversation."""
+    local: dict[str, list[StoredTurn]] = defaultdict(list)
+    for stored in turns.evidence_in(app.db, project):
+        local[stored.cluster].append(stored)
+    shown = {
+        rule.cluster: entries.entry_in(
+            app, rule, project, local.get(rule.cluster, []), quoted=quoted
+        )
+        for rule in _rules_in(app, project)
+    }
+    friction = [
+        episode for cluster in local if quoted for episode in _episodes(cluster, local[cluster])
+    ]
+    strongest = sorted(local, key=lambda key: (*weakness(clusters.evidence(app.db, key)), key))
+    return ProjectView(
+        entries=list(shown.values()),
+        clusters=[
+            _cluster(app, project, key, local[key], shown.get(key), quoted)
+            for key in strongest[:_CLUSTERS_SHOWN]
+        ],
+        facts=[inert(fact.text) for fact in memories.facts(app.db, project).values()],
+        episodes=sorted(
+            [*map(_inert_episode, memories.episodes(app.db, project)), *friction],
+            key=lambda episode: -episode.at,
+        ),
+    )
+
+
+def documents(app: App, view: ProjectView) -> dict[str, str]:
+    """The rendered files, by their names under `.amp/remember/`."""
+    return {
+        "MEMORY.md": render_memory(view, app.settings.files),
+        "episodes.md": render_episodes(view.episodes),
+        "ledger.json": render_ledger(view.entries),
+        "friction/antigen_clusters.json": render_clusters.render_clusters(view.clusters),
+        "friction/antigen_review.md": render_clusters.render_review(view.clusters),
+    }
+
+
+def project_lines(app: App, project: str, view: ProjectView) -> list[BriefLine]:
+    """The rules and facts of a project's brief. Those in the global one are not repeated."""
+    own = [entry for entry in view.entries if not _is_global(app, entry)]
+    facts = memories.facts(app.db, project).values()
+    return [
+        *_rule_lines(app, own),
+        *(BriefLine(inert(fact.text), "fact", fact.confirmed) for fact in facts),
+    ]
+
+
+def global_lines(app: App) -> list[BriefLine]:
+    loading = rules.with_status(app.db, "hot", "escalated")
+    shown = [entries.entry_of(app, rule, quoted=False) for rule in loading]
+    return _rule_lines(app, [entry for entry in shown if _is_global(app, entry)])
+
+
+def _is_global(app: App, entry: Entry) -> bool:
+    stored = rules.get(app.db, entry.rule.id)
+    return stored is not None and reach_of(app, stored, entry.evidence) is Reach.GLOBAL
+
+
+def _rule_lines(app: App, shown: Sequence[Entry]) -> list[BriefLine]:
+    lines = []
+    # In the order of their ids, so that a brief does not change when only a count does.
+    for entry in sorted(shown, key=lambda entry: (len(entry.rule.id), entry.rule.id)):
+        rule, confirmed, personal = entry.rule, entry.evidence.last_seen, entry.scope == "global"
+        if entry.is_loaded:
+            lines.append(BriefLine(rule.text, "rule", confirmed, rule.id, personal=personal))
+        elif names_a_failure(entry):
+            text = persistent_failure(entry, app.settings.files)
+            lines.append(BriefLine(text, "fact", confirmed, personal=personal))
+    return lines
+
+
+def _rules_in(app: App, project: str) -> list[Rule]:
+    found = rules.listed_in(app.db, project)
+    for rule in rules.with_status(app.db, "hot", "escalated"):
+        spreads = reach_of(app, rule, clusters.evidence(app.db, rule.cluster)) is Reach.EACH_PROJECT
+        if spreads and (
+            is_common(app, rule.cluster) or words_may_enter(rule, project, app.settings)
+        ):
+            found.append(rule)
+    return list({rule.id: rule for rule in found}.values())
+
+
+def _cluster(
+    app: App, project: str, key: str, local: Sequence[StoredTurn], entry: Entry | None, quoted: bool
+) -> Cluster:
+    evidence = clusters.evidence(app.db, key)
+    quotable = local if quoted else []
+    actions = [_inert_action(stored.turn.action) for stored in quotable[:10] if stored.turn.action]
+    signals = Counter(signal for stored in local for signal in stored.assessment.signals)
+    return Cluster(
+        theme=entries.slug_in(key, quotable),
+        artifact=entry.rule.kind if entry else "episode",
+        confidence=life.confidence(evidence.sessions, app.settings.rules, entry and entry.rule),
+        evidence=evidence,
+        projects=entries.named(project, evidence.projects),
+        session_ids=tuple(sorted({inert(stored.conversation_name) for stored in local})),
+        signals=dict(sorted(signals.items())),
+        contexts=entries.quotes(quotable, app.settings.files.cluster_quotes),
+        errors=tuple(dict.fromkeys(act.error for act in actions if act.error))[:_ERRORS_SHOWN],
+        preceding=actions[0] if actions else None,
+        keywords=entries.keywords(app, key, quotable),
+    )
+
+
+def _episodes(cluster: str, local: Sequence[StoredTurn]) -> list[Episode]:
+    """One episode for each conversation, from its first turn in the cluster."""
+    firsts = {stored.conversation: stored for stored in local}
+    episodes = []
+    for stored in firsts.values():
+        details = [f'The user said: "{entries.quote(stored.turn.typed)}"']
+        if stored.turn.action:
+            action = _inert_action(stored.turn.action)
+            details.append(f"Just before: {action.tool} {action.target} ({action.result})")
+        title = f"Correction: {entries.slug_in(cluster, [stored]).replace('-', ' ')}"
+        episodes.append(Episode(stored.turn.at, title, tuple(details), "friction"))
+    return episodes
+
+
+def _inert_action(action: Action) -> Action:
+    tool, target, error = map(entries.quote, (action.tool, action.target, action.error))
+    return Action(tool, target, action.result, error)
+
+
+def _inert_episode(episode: Episode) -> Episode:
+    return replace(episode, title=inert(episode.title), bullets=tuple(map(inert, episode.bullets)))

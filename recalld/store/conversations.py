@@ -1,0 +1,70 @@
+"""Conversations: a session joined with its resumes and forks.
+
+The result does not depend on the order in which the logs are read: a conversation takes its
+name, project and start from its earliest session.
+"""
+
+from collections.abc import Iterable
+
+from recalld.records import Session
+from recalld.store import clusters
+from recalld.store.database import Database
+
+
+def join(db: Database, session: Session, project: str, turn_ids: Iterable[str]) -> int:
+    """The key of a session's conversation, uniting all that share a tie or a turn with it."""
+    ties = dict.fromkeys((session.id, *session.ties))
+    related = {
+        db.value("SELECT conversation FROM ties WHERE agent = ? AND tie = ?", session.agent, tie)
+        for tie in ties
+    } | {
+        db.value("SELECT conversation FROM turns WHERE agent = ? AND id = ?", session.agent, turn)
+        for turn in turn_ids
+    }
+    key, *others = sorted(related - {None}) or [_create(db, session, project)]
+    _take_if_earlier(db, key, session.started, session.id, project)
+    for other in others:
+        _absorb(db, key, other)
+    db.execute_many(
+        "INSERT OR IGNORE INTO ties VALUES (?, ?, ?)", [(session.agent, tie, key) for tie in ties]
+    )
+    return int(key)
+
+
+def count(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM conversations"))
+
+
+def forget_project(db: Database, project: str) -> None:
+    """Drop a project's conversations, once their turns are gone."""
+    empty = (
+        "SELECT key FROM conversations AS c WHERE project = ?"
+        " AND NOT EXISTS (SELECT 1 FROM turns WHERE conversation = c.key)"
+    )
+    db.execute(f"DELETE FROM ties WHERE conversation IN ({empty})", project)
+    db.execute(f"DELETE FROM conversations WHERE key IN ({empty})", project)
+
+
+def _create(db: Database, session: Session, project: str) -> int:
+    values = (session.id, session.agent, project, session.started)
+    return db.execute("INSERT INTO conversations VALUES (NULL, ?, ?, ?, ?)", *values).lastrowid or 0
+
+
+def _take_if_earlier(db: Database, key: int, started: float, name: str, project: str) -> None:
+    db.execute(
+        "UPDATE conversations SET started = ?2, name = ?3, project = ?4"
+        " WHERE key = ?1 AND (?2, ?3) < (started, name)",
+        key,
+        started,
+        name,
+        project,
+    )
+
+
+def _absorb(db: Database, key: int, other: int) -> None:
+    for row in db.execute("SELECT started, name, project FROM conversations WHERE key = ?", other):
+        _take_if_earlier(db, key, *row)
+    clusters.touch_evidence(db, "conversation = ?", other)
+    db.execute("UPDATE turns SET conversation = ? WHERE conversation = ?", key, other)
+    db.execute("UPDATE ties SET conversation = ? WHERE conversation = ?", key, other)
+    db.execute("DELETE FROM conversations WHERE key = ?", other)

@@ -1,0 +1,65 @@
+"""A project's facts and episodes, from its stashes or an imported MEMORY.md."""
+
+import orjson
+
+from recalld.records import Episode, Fact
+from recalld.store import projects
+from recalld.store.database import Database, encode
+
+
+def facts(db: Database, project: str, *, added_after: float = -1.0) -> dict[int, Fact]:
+    """The facts that stand, by key, oldest first."""
+    rows = db.execute(
+        "SELECT key, text, confirmed, source FROM facts"
+        " WHERE project = ? AND superseded IS NULL AND added > ? ORDER BY key",
+        project,
+        added_after,
+    )
+    return {key: Fact(text, confirmed, source) for key, text, confirmed, source in rows}
+
+
+def add_fact(db: Database, project: str, fact: Fact, now: float) -> None:
+    db.execute(
+        "INSERT INTO facts (project, text, source, added, confirmed) VALUES (?, ?, ?, ?, ?)",
+        *(project, fact.text, fact.source, now, fact.confirmed),
+    )
+    projects.touch(db, project)
+
+
+def confirm_fact(db: Database, project: str, key: int, at: float) -> None:
+    db.execute("UPDATE facts SET confirmed = max(confirmed, ?) WHERE key = ?", at, key)
+    projects.touch(db, project)
+
+
+def supersede_fact(db: Database, project: str, key: int, now: float) -> None:
+    db.execute("UPDATE facts SET superseded = ? WHERE key = ?", now, key)
+    projects.touch(db, project)
+
+
+def episodes(db: Database, project: str, *, added_after: float = -1.0) -> list[Episode]:
+    """Episodes, newest first."""
+    rows = db.execute(
+        "SELECT at, title, bullets, source FROM episodes"
+        " WHERE project = ? AND added > ? ORDER BY at DESC, key DESC",
+        project,
+        added_after,
+    )
+    return [
+        Episode(at, title, tuple(orjson.loads(bullets)), source)
+        for at, title, bullets, source in rows
+    ]
+
+
+def add_episode(db: Database, project: str, episode: Episode, now: float) -> None:
+    """Append an episode, unless the very same one is there."""
+    db.execute(
+        "INSERT OR IGNORE INTO episodes (project, at, title, bullets, source, added)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        *(project, episode.at, episode.title, encode(episode.bullets), episode.source, now),
+    )
+    projects.touch(db, project)
+
+
+def forget_project(db: Database, project: str) -> None:
+    db.execute("DELETE FROM facts WHERE project = ?", project)
+    db.execute("DELETE FROM episodes WHERE project = ?", project)

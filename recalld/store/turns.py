@@ -1,0 +1,195 @@
+"""Turns, each with its assessment and the cluster that it is evidence for."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import orjson
+
+from recalld.records import Action, Assessment, Turn
+from recalld.store import clusters, meta
+from recalld.store.database import Database, encode
+
+_SELECT = (
+    "SELECT turns.*, (SELECT name FROM conversations WHERE key = turns.conversation) AS name"
+    " FROM turns"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTurn:
+    key: int
+    turn: Turn
+    assessment: Assessment
+    conversation: int
+    conversation_name: str  # the id of its earliest session
+    project: str
+    read_at: float
+    revision: int
+    judged: bool
+    standing: bool
+    dismissed: bool  # the user said that it is not evidence
+    cluster: str
+
+
+def select(db: Database, clause: str, *parameters: object) -> Iterator[StoredTurn]:
+    """The turns that an SQL clause picks. For the store's own modules."""
+    return map(_decode, db.execute(f"{_SELECT} {clause}", *parameters))
+
+
+def get(db: Database, key: int) -> StoredTurn | None:
+    return next(select(db, "WHERE key = ?", key), None)
+
+
+def everything(db: Database) -> Iterator[StoredTurn]:
+    return select(db, "ORDER BY at, key")
+
+
+def of_cluster(db: Database, cluster: str, limit: int = -1) -> list[StoredTurn]:
+    """A cluster's evidence, newest first."""
+    clause = "WHERE cluster = ? AND cluster != '' ORDER BY at DESC, id LIMIT ?"
+    return list(select(db, clause, cluster, limit))
+
+
+def evidence_in(db: Database, project: str) -> list[StoredTurn]:
+    """A project's evidence for any cluster, newest first."""
+    return list(select(db, "WHERE project = ? AND cluster > '' ORDER BY at DESC, id", project))
+
+
+def changed_since(db: Database, revision: int, limit: int = -1) -> list[StoredTurn]:
+    """Turns added, answered or judged after a revision, in the order of their revisions."""
+    return list(select(db, "WHERE revision > ? ORDER BY revision LIMIT ?", revision, limit))
+
+
+def unplaced(db: Database, limit: int) -> list[StoredTurn]:
+    return list(select(db, "WHERE unplaced ORDER BY at, id LIMIT ?", limit))
+
+
+def latest_revision(db: Database) -> int:
+    highest = db.value("SELECT max(revision) FROM turns") or 0
+    return int(max(highest, meta.get(db, "deleted revision", 0)))
+
+
+def counts(db: Database) -> dict[str, int]:
+    total, friction = db.execute("SELECT count(*), total(friction) FROM turns").fetchone()
+    return {"turns": total, "friction": int(friction)}
+
+
+def save(
+    db: Database, turn: Turn, assessment: Assessment, conversation: int, project: str, now: float
+) -> bool:
+    """Add a turn, or complete the stored one from a later reading. True if it is new."""
+    stored = next(select(db, "WHERE agent = ? AND id = ?", turn.agent, turn.id), None)
+    if stored:
+        _complete(db, stored, turn, assessment)
+        return False
+    db.execute(
+        "INSERT INTO turns (agent, id, conversation, project, at, read_at, revision, unplaced,"
+        " turn, friction, severe, worth_judging, lesson, assessment)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(turn.agent, turn.id, conversation, project, turn.at, now, latest_revision(db) + 1),
+        bool(assessment.lesson or assessment.terms),
+        encode(turn),
+        *_assessment_columns(assessment),
+    )
+    return True
+
+
+def set_assessment(db: Database, key: int, assessment: Assessment) -> None:
+    db.execute(
+        "UPDATE turns SET friction = ?, severe = ?, worth_judging = ?, lesson = ?, assessment = ?,"
+        " revision = ?, unplaced = 1 WHERE key = ?",
+        *_assessment_columns(assessment),
+        latest_revision(db) + 1,
+        key,
+    )
+
+
+def set_verdict(db: Database, key: int, assessment: Assessment) -> None:
+    """Put the judge's assessment in place of the screen's, for good."""
+    with db.transaction():
+        set_assessment(db, key, assessment)
+        db.execute("UPDATE turns SET judged = 1 WHERE key = ?", key)
+
+
+def rename_lesson(db: Database, old: str, new: str) -> None:
+    with db.transaction():
+        for stored in list(select(db, "WHERE lesson = ?", old)):
+            set_assessment(db, stored.key, replace(stored.assessment, lesson=new))
+
+
+def set_standing(db: Database, key: int, standing: bool = True) -> None:
+    db.execute("UPDATE turns SET standing = ? WHERE key = ?", standing, key)
+
+
+def set_dismissed(db: Database, key: int, dismissed: bool = True) -> None:
+    db.execute("UPDATE turns SET dismissed = ?, unplaced = 1 WHERE key = ?", dismissed, key)
+
+
+def drop_neutral(db: Database, read_before: float) -> int:
+    neutral = "NOT (friction OR standing OR unplaced OR dismissed) AND cluster = ''"
+    return _delete(db, f"{neutral} AND read_at < ?", read_before)
+
+
+def forget_project(db: Database, project: str) -> int:
+    return _delete(db, "project = ?", project)
+
+
+def _delete(db: Database, condition: str, *parameters: object) -> int:
+    with db.transaction():
+        # Revisions must never be used twice, even if the newest turn goes.
+        meta.put(db, "deleted revision", latest_revision(db))
+        clusters.touch_evidence(db, condition, *parameters)
+        return db.execute(f"DELETE FROM turns WHERE {condition}", *parameters).rowcount
+
+
+def _complete(db: Database, stored: StoredTurn, turn: Turn, assessment: Assessment) -> None:
+    # A fork's copy may be dated later than the original, or lack some of the words around it.
+    gain = _context_size(turn) - _context_size(stored.turn)
+    at = min(turn.at, stored.turn.at)
+    if gain <= 0 and at == stored.turn.at:
+        return
+    if gain < 0:
+        turn, assessment = stored.turn, stored.assessment
+    db.execute(
+        "UPDATE turns SET at = ?, turn = ? WHERE key = ?",
+        at,
+        encode(replace(turn, at=at)),
+        stored.key,
+    )
+    set_assessment(db, stored.key, stored.assessment if stored.judged else assessment)
+
+
+def _context_size(turn: Turn) -> int:
+    return len(turn.before) + len(turn.thinking) + len(turn.reply) + bool(turn.action)
+
+
+def _assessment_columns(assessment: Assessment) -> tuple[object, ...]:
+    return (
+        assessment.friction,
+        assessment.severe,
+        assessment.worth_judging,
+        assessment.lesson,
+        encode(assessment),
+    )
+
+
+def _decode(row: sqlite3.Row) -> StoredTurn:
+    turn, assessment = orjson.loads(row["turn"]), orjson.loads(row["assessment"])
+    turn["action"] = Action(**turn["action"]) if turn["action"] else None
+    assessment["signals"] = tuple(assessment["signals"])
+    assessment["terms"] = tuple(assessment["terms"])
+    return StoredTurn(
+        key=row["key"],
+        turn=Turn(**turn),
+        assessment=Assessment(**assessment),
+        conversation=row["conversation"],
+        conversation_name=row["name"],
+        project=row["project"],
+        read_at=row["read_at"],
+        revision=row["revision"],
+        judged=bool(row["judged"]),
+        standing=bool(row["standing"]),
+        dismissed=bool(row["dismissed"]),
+        cluster=row["cluster"],
+    )
