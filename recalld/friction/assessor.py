@@ -1,0 +1,92 @@
+"""The offline verdict on a turn: whether it is friction, and what it is evidence for.
+
+The screen finds friction in general. A lesson is held to a higher standard, because five
+matches load a rule: its cues must be in the person's own words, said about the agent's work.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from recalld.friction import lexical
+from recalld.friction.catalogue import Catalogue
+from recalld.friction.screen import Screen, features
+from recalld.friction.signals import ACCUSATIONS, Reading, is_severe, read, signals
+from recalld.records import Assessment, Turn
+
+_SHORT, _LONG = 45, 110  # tokens: a remark, and a brief in which a cue may well be an aside
+_PLAIN_REACTIONS = ACCUSATIONS | {"curse", "fix_failed"}
+_COMPLAINTS = _PLAIN_REACTIONS | {"objection", "omission"}
+_DIRECTIONS = frozenset({"correction", "prohibition", "lasting", "undo"})
+
+
+@dataclass(frozen=True, slots=True)
+class Assessor:
+    screen: Screen
+    catalogue: Catalogue
+
+    def assess(self, turn: Turn) -> Assessment:
+        reading = read(turn)
+        found = signals(reading)
+        score = self.screen.probability(features(reading, found))
+        worth_judging = score >= self.screen.judge_threshold or "lasting" in reading.said
+        if reading.self_suspect:
+            return Assessment(score, self_suspect=True, signals=found, worth_judging=worth_judging)
+        screened = score >= self.screen.threshold
+        lesson = self._lesson(reading, screened)
+        friction = screened or bool(lesson) or _reacts_plainly(reading) or _reinstructs(reading)
+        return Assessment(
+            score,
+            friction=friction,
+            severe=friction and is_severe(found),
+            signals=found,
+            lesson=lesson,
+            terms=lexical.terms(turn.typed) if friction and not lesson else (),
+            worth_judging=worth_judging or friction or "preference" in reading.said,
+        )
+
+    def _lesson(self, reading: Reading, screened: bool) -> str:
+        length = len(reading.text.tokens)
+        if length > _LONG and not screened:
+            return ""
+        if not reading.follows_agent and not reading.said & ACCUSATIONS:
+            return ""
+        complains = screened or bool(reading.said & _COMPLAINTS) or _directs(reading)
+        after_success = "success" in reading.claimed
+        found = self.catalogue.match(reading.text, complains=complains, after_success=after_success)
+        return found[0] if found else ""
+
+
+def build_assessor(
+    *,
+    weights: str | None = None,
+    threshold: float | None = None,
+    catalogues: Mapping[str, str] | None = None,
+    disabled: Sequence[str] = (),
+) -> Assessor:
+    """An assessor from the contents of the user's files. Raises SetupError if one is unusable."""
+    screen = Screen.load(weights)
+    if threshold is not None:
+        screen = replace(screen, threshold=threshold)
+    return Assessor(screen, Catalogue(catalogues or {}, disabled))
+
+
+def _is_remark(reading: Reading) -> bool:
+    return reading.follows_agent and len(reading.text.tokens) <= _SHORT
+
+
+def _reacts_plainly(reading: Reading) -> bool:
+    """Whether the words are friction whatever the agent replies, or before it has."""
+    return _is_remark(reading) and bool(reading.said & _PLAIN_REACTIONS)
+
+
+def _directs(reading: Reading) -> bool:
+    """Whether the person sets the agent right, and not just for the moment."""
+    stopped = reading.turn.interrupts > 0 or reading.turn.via == "rejection"
+    directs = stopped or bool(reading.said & _DIRECTIONS)
+    return directs and _is_remark(reading) and "temporary" not in reading.said
+
+
+def _reinstructs(reading: Reading) -> bool:
+    """Whether the person objects with a rule of their own: "no, migrations go in db/changes"."""
+    objects = _directs(reading) or (_is_remark(reading) and "objection" in reading.said)
+    return objects and lexical.instruction(reading.turn.typed) is not None

@@ -1,0 +1,152 @@
+"""The catalogue: lessons that people commonly teach agents, and which one a message teaches."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+
+from recalld.errors import SetupError
+from recalld.friction.language import add_words, bundled, language
+from recalld.friction.lessons import SLOT, Lesson, read_lessons, read_words
+from recalld.friction.matching import Matcher, Pattern, Text
+from recalld.friction.patterns import Parser, PatternError
+from recalld.friction.prose import prose
+from recalld.records import Json, Phrasing
+
+# What a matching pattern of each kind adds to its lesson's claim on a message.
+_VOTES = {"cues": 3, "topics": 2, "after_success": 1, "unless": 0}
+_SLOT_VALUE = re.compile(r"[a-z][a-z0-9]*(?:[._-][a-z0-9]+){0,3}")
+_LONGEST_SLOT = 30
+
+
+class Catalogue:
+    """The bundled lessons, and those of the user's files, given as contents by file name.
+
+    Bundled patterns are parsed on first use. A user's are parsed and tried at once, so that a
+    mistake in them is reported at start-up.
+    """
+
+    def __init__(self, files: Mapping[str, str], disabled: Sequence[str] = ()) -> None:
+        self._known: dict[str, Lesson] = {}
+        self._lists = dict(language().words)
+        for name, data in bundled("lessons"):
+            self._add(name, data)
+        for name, content in files.items():
+            self._add(name, _parse_toml(name, content))
+        for slug in disabled:
+            self._check_known(slug)
+        self._lessons = {s: lesson for s, lesson in self._known.items() if s not in disabled}
+        self.lessons = tuple(self._lessons.values())
+        for lesson in self.lessons:
+            if lesson.file in files:
+                self._try_examples(lesson)
+
+    def phrasings(self, lesson: str) -> tuple[Phrasing, ...]:
+        """The wordings of `slug` or `slug:slot`, in the order to try them. Empty if unknown."""
+        slug, colon, slot = lesson.partition(":")
+        found = self._lessons.get(slug)
+        if found is None or found.has_slot != bool(colon) or (colon and not _is_name(slot)):
+            return ()
+        return tuple(
+            Phrasing(text.replace(SLOT, slot), "slot" if slot else "catalogue")
+            for text in found.phrasings
+        )
+
+    def hints(self, lesson: str) -> tuple[str, ...]:
+        slug, _, slot = lesson.partition(":")
+        if slug not in self._lessons:
+            return ()
+        return self._lessons[slug].hints + ((slot,) if slot else ())
+
+    def match(self, text: Text, *, complains: bool, after_success: bool) -> list[str]:
+        """The lessons that a text teaches, as `slug` or `slug:slot`, likeliest first."""
+        counts = {"cues": True, "topics": complains, "after_success": after_success}
+        votes: Counter[str] = Counter()
+        for (slug, kind), pattern in self._matcher.search(text):
+            if counts[kind] and not self._ruled_out(slug, text):
+                names = [name for name in pattern.captures(text) if _is_name(name)]
+                if not self._lessons[slug].has_slot:
+                    votes[slug] += _VOTES[kind]
+                elif names:
+                    votes[f"{slug}:{names[0]}"] += _VOTES[kind]
+        return [lesson for lesson, _ in votes.most_common()]
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self._lists)
+
+    @cached_property
+    def _matcher(self) -> Matcher[tuple[str, str]]:
+        return Matcher(
+            ((lesson.slug, kind), pattern)
+            for lesson in self.lessons
+            for kind in ("cues", "topics", "after_success")
+            for pattern in self._patterns(lesson, kind)
+        )
+
+    @cached_property
+    def _exceptions(self) -> dict[str, list[Pattern]]:
+        return {lesson.slug: list(self._patterns(lesson, "unless")) for lesson in self.lessons}
+
+    def _ruled_out(self, slug: str, text: Text) -> bool:
+        return any(pattern.matches(text) for pattern in self._exceptions[slug])
+
+    def _add(self, file: str, data: Json) -> None:
+        add_words(self._lists, read_words(file, data))
+        self._known |= {lesson.slug: lesson for lesson in read_lessons(file, data, self._known)}
+
+    def _patterns(self, lesson: Lesson, kind: str) -> Iterator[Pattern]:
+        for cue in getattr(lesson, kind):
+            try:
+                patterns = self._parser.parse(cue)
+            except PatternError as error:
+                raise lesson.error(
+                    f'cannot read "{cue}" in {kind}: {error}',
+                    "Cues are words, not regular expressions: see docs/catalogue.md.",
+                ) from error
+            if kind != "unless" and any((p.slot is None) == lesson.has_slot for p in patterns):
+                raise lesson.error(
+                    f'"{cue}" and the phrasings disagree about a slot',
+                    f"Put <name> in every cue and {SLOT} in every phrasing, or in none.",
+                )
+            yield from patterns
+
+    def _try_examples(self, lesson: Lesson) -> None:
+        def teaches(message: str, *, generously: bool) -> bool:
+            text = Text(prose(message))
+            found = self.match(text, complains=generously, after_success=generously)
+            return any(match.partition(":")[0] == lesson.slug for match in found)
+
+        self._ruled_out(lesson.slug, Text(""))
+        for example in lesson.examples:
+            if not teaches(example, generously=True):
+                raise lesson.error(f'no cue matches the example "{example}"', "Add a cue for it.")
+        for example in lesson.counter_examples:
+            if teaches(example, generously=False):
+                raise lesson.error(
+                    f'a cue matches the counter-example "{example}"',
+                    "Narrow the cue, or add a pattern to `unless`.",
+                )
+
+    def _check_known(self, slug: str) -> None:
+        if slug not in self._known:
+            close = get_close_matches(slug, self._known, n=1)
+            raise SetupError(
+                f"catalogue.disabled names {slug}, which is not a lesson.",
+                f"Did you mean {close[0]}?" if close else "docs/catalogue.md lists them.",
+            )
+
+
+def _is_name(slot: str) -> bool:
+    return len(slot) <= _LONGEST_SLOT and bool(_SLOT_VALUE.fullmatch(slot))
+
+
+def _parse_toml(file: str, content: str) -> Json:
+    try:
+        return tomllib.loads(content)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SetupError(
+            f"{file} is not valid TOML: {error}.", "Correct it, or take it out of catalogue.files."
+        ) from error

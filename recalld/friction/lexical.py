@@ -1,0 +1,106 @@
+"""Near-repeats: corrections outside the catalogue that a person types in much the same words.
+
+Similar words are poor evidence of the same mistake, so the bar is high, and a group becomes a
+rule only if one of its sentences can be loaded just as it stands.
+"""
+
+import math
+import re
+import zlib
+from collections.abc import Collection, Sequence
+
+from recalld.friction.cues import cues
+from recalld.friction.language import language
+from recalld.friction.matching import Text
+from recalld.friction.prose import own_lines, sentences
+from recalld.friction.tokens import content_words
+
+_FEWEST_TERMS, _MOST_TERMS = 2, 24
+_LONGEST_INSTRUCTION = 180
+_MOST_SENTENCES = 4  # a longer message is a brief or a template, not a correction
+
+
+def terms(text: str) -> tuple[str, ...]:
+    """The words by which a message is compared. None for chatter, or for a long message."""
+    found = _subject(instruction(text) or own_lines(text))
+    return found if _FEWEST_TERMS <= len(found) <= _MOST_TERMS else ()
+
+
+def near(terms_a: Collection[str], terms_b: Collection[str], similarity: float) -> bool:
+    """Whether two messages share at least `similarity` of all their terms."""
+    a, b = set(terms_a), set(terms_b)
+    shared = len(a & b)
+    return shared >= _FEWEST_TERMS and shared >= similarity * len(a | b) - 1e-9
+
+
+def index_keys(terms: Collection[str], similarity: float) -> tuple[str, ...]:
+    """A few of a message's terms, such that two messages that are `near` have one in common.
+
+    With all terms in one fixed order, two sets that must share n terms share one before either
+    is down to its last n - 1. Long words come first because they are rarer.
+    """
+    ordered = sorted(set(terms), key=lambda term: (-len(term), term))
+    shared = max(_FEWEST_TERMS, math.ceil(similarity * len(ordered) - 1e-9))
+    return tuple(ordered[: max(0, len(ordered) - shared + 1)])
+
+
+def instruction(text: str) -> str | None:
+    """The person's own sentence, if it is a lasting instruction that needs no context."""
+    candidates = sentences(own_lines(text))
+    if len(candidates) > _MOST_SENTENCES:
+        return None
+    for candidate in candidates:
+        sentence = _trim(candidate)
+        if _stands_alone(sentence):
+            return _as_written(sentence)
+    return None
+
+
+def slug(terms: Sequence[str]) -> str:
+    """A name for a group, from the terms of one of its messages."""
+    name = "-".join(re.findall(r"[a-z0-9]+", " ".join(terms))[:5])[:48].strip("-")
+    if name and all(term.isascii() for term in terms):
+        return name
+    return f"{name or 'repeat'}-{zlib.crc32(' '.join(terms).encode(errors='replace')):08x}"
+
+
+def _subject(text: str) -> tuple[str, ...]:
+    chatter = language().chatter
+    found = (_singular(word) for word in content_words(text) if word not in chatter)
+    return tuple(dict.fromkeys(found))
+
+
+def _singular(word: str) -> str:
+    plural = len(word) > 3 and word.isalpha() and word.endswith("s") and word[-2] not in "isu"
+    return word[:-1] if plural else word
+
+
+def _trim(sentence: str) -> str:
+    """A sentence without the exclamations and reproaches around it."""
+    before, after = language().padding
+    sentence = sentence.strip()[: 2 * _LONGEST_INSTRUCTION]
+    while found := before.match(sentence):
+        sentence = sentence[found.end() :]
+    sentence = sentence.rstrip(".!;。！； ")
+    while found := after.search(sentence):
+        sentence = sentence[: found.start()]
+    return sentence.rstrip(",， ")
+
+
+def _stands_alone(sentence: str) -> bool:
+    if len(sentence) > _LONGEST_INSTRUCTION or sentence.endswith(("?", "？", ":", "：")):
+        return False
+    text = Text(sentence)
+    return (
+        cues("instruction").labels(text) == {"directive"}
+        and cues("text").labels(text).isdisjoint({"temporary", "curse", "blame", "fix_failed"})
+        and len(_subject(sentence)) >= _FEWEST_TERMS
+    )
+
+
+def _as_written(sentence: str) -> str:
+    """With a capital and a full stop, unless it opens with a name such as `db/changes`."""
+    first = sentence.split()[0]
+    if first.replace("'", "").rstrip(",").isalpha() and first.islower():
+        sentence = sentence[0].upper() + sentence[1:]
+    return sentence + ("。" if "\u3400" <= sentence[-1] < "\ua000" else ".")

@@ -1,0 +1,220 @@
+"""Finding phrase patterns in a text, in linear time.
+
+A set of positions in the text is an integer with one bit for each. Every node of a pattern
+maps the positions at which it may start to those at which it then ends, so all the ways of
+matching advance together and nothing backtracks, whatever a user's catalogue asks for.
+
+Each node also knows words that it cannot match without. `Matcher` indexes patterns by them,
+and tries only the few that a text could satisfy.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
+from recalld.friction.language import language
+from recalld.friction.tokens import PUNCTUATION, is_unspaced, tokens
+
+Label = TypeVar("Label")
+Needs = tuple[frozenset[str], ...]  # a match holds a word from each of these sets
+
+
+class Text:
+    """A tokenised text, with the positions of each token."""
+
+    __slots__ = ("asserted", "breaks", "everywhere", "positions", "stops", "tokens", "vocabulary")
+
+    def __init__(self, text: str) -> None:
+        self.tokens = tokens(text)
+        positions: dict[str, int] = {}
+        bit = 1
+        for token in self.tokens:
+            positions[token] = positions.get(token, 0) | bit
+            bit <<= 1
+        self.positions = positions
+        self.vocabulary = frozenset(positions)
+        self.everywhere = bit - 1
+        self.stops = positions.get(".", 0) | positions.get("?", 0) | bit
+        self.breaks = self.stops | positions.get(",", 0)
+        # Adding a bit carries it to the end of its clause, which marks the words on the way.
+        in_clauses = self.everywhere & ~self.breaks
+        supposed = (in_clauses + self.find(language().conditionals)) ^ in_clauses
+        self.asserted = self.everywhere & ~supposed
+
+    def find(self, words: frozenset[str]) -> int:
+        found = 0
+        for word in words & self.vocabulary:
+            found |= self.positions[word]
+        return found
+
+
+class Node:
+    needs: Needs = ()
+
+    def advance(self, text: Text, starts: int) -> int:
+        """Where the matches that begin at `starts` end."""
+        raise NotImplementedError
+
+
+class Word(Node):
+    """Any one of some words."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = frozenset(words)
+        self.needs = (self.words,)
+
+    def advance(self, text: Text, starts: int) -> int:
+        return (starts & text.find(self.words)) << 1
+
+
+class Name(Node):
+    """Any word that could be the name of something."""
+
+    def advance(self, text: Text, starts: int) -> int:
+        common = language().stopwords
+        names = (
+            word
+            for word in text.vocabulary - common - PUNCTUATION
+            if word[0].isalpha() and not is_unspaced(word)
+        )
+        return (starts & text.find(frozenset(names))) << 1
+
+
+class Gap(Node):
+    """Up to `length` words, within the clause or within the sentence."""
+
+    def __init__(self, length: int, *, crosses_commas: bool) -> None:
+        self.length = length
+        self.crosses_commas = crosses_commas
+
+    def advance(self, text: Text, starts: int) -> int:
+        passable = ~(text.stops if self.crosses_commas else text.breaks)
+        for _ in range(self.length):
+            starts |= (starts & passable) << 1
+        return starts
+
+
+class ClauseStart(Node):
+    def advance(self, text: Text, starts: int) -> int:
+        return starts & (text.breaks << 1 | 1)
+
+
+class ClauseEnd(Node):
+    def advance(self, text: Text, starts: int) -> int:
+        return starts & text.breaks
+
+
+class Opening(Node):
+    """The start of the whole text."""
+
+    def advance(self, text: Text, starts: int) -> int:
+        return starts & 1
+
+
+class NotAfter(Node):
+    """A place that something does not come just before."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+    def advance(self, text: Text, starts: int) -> int:
+        return starts & ~self.node.advance(text, text.everywhere)
+
+
+class NotBefore(Node):
+    """A place where something does not come next."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+    def advance(self, text: Text, starts: int) -> int:
+        if not self.node.advance(text, starts):
+            return starts
+        return sum(start for start in _each(starts) if not self.node.advance(text, start))
+
+
+class Choice(Node):
+    def __init__(self, branches: list[Node]) -> None:
+        self.branches = branches
+        if all(branch.needs for branch in branches):
+            self.needs = (frozenset().union(*(branch.needs[0] for branch in branches)),)
+        self._gated = [(branch.needs[0] if branch.needs else None, branch) for branch in branches]
+
+    def advance(self, text: Text, starts: int) -> int:
+        ends = 0
+        for gate, branch in self._gated:
+            if gate is None or not gate.isdisjoint(text.vocabulary):
+                ends |= branch.advance(text, starts)
+        return ends
+
+
+class Phrase(Node):
+    """Some nodes in a row. With none, it matches anywhere."""
+
+    def __init__(self, parts: list[Node]) -> None:
+        self.parts = parts
+        self.needs = tuple(sorted((need for part in parts for need in part.needs), key=_commonness))
+
+    def advance(self, text: Text, starts: int) -> int:
+        for part in self.parts:
+            starts = part.advance(text, starts)
+            if not starts:
+                break
+        return starts
+
+
+class Pattern(Phrase):
+    """A whole cue. It never starts inside a clause that is only supposed ("if it still fails")."""
+
+    def __init__(self, source: str, parts: list[Node], slot: int | None) -> None:
+        super().__init__(parts)
+        self.source = source
+        self.slot = slot  # which of the parts is the word to capture
+
+    def matches(self, text: Text) -> bool:
+        for need in self.needs:
+            if need.isdisjoint(text.vocabulary):
+                return False
+        return bool(self.advance(text, text.asserted))
+
+    def captures(self, text: Text) -> list[str]:
+        """The words that fill the slot."""
+        if self.slot is None:
+            return []
+        head, tail = Phrase(self.parts[: self.slot + 1]), Phrase(self.parts[self.slot + 1 :])
+        ends = _each(head.advance(text, text.asserted))
+        return [text.tokens[end.bit_length() - 2] for end in ends if tail.advance(text, end)]
+
+
+class Matcher(Generic[Label]):
+    """Many labelled patterns, indexed by the rarest words that each needs."""
+
+    def __init__(self, patterns: Iterable[tuple[Label, Pattern]]) -> None:
+        self._patterns = list(patterns)
+        self._index: dict[str, list[int]] = {}
+        for number, (_, pattern) in enumerate(self._patterns):
+            for word in pattern.needs[0]:
+                self._index.setdefault(word, []).append(number)
+        self._gates = frozenset(self._index)
+
+    def search(self, text: Text) -> list[tuple[Label, Pattern]]:
+        """The patterns that match, in the order in which they were given."""
+        numbers: set[int] = set()
+        for word in self._gates & text.vocabulary:
+            numbers.update(self._index[word])
+        candidates = map(self._patterns.__getitem__, sorted(numbers))
+        return [candidate for candidate in candidates if candidate[1].matches(text)]
+
+    def labels(self, text: Text) -> set[Label]:
+        return {label for label, _ in self.search(text)}
+
+
+def _commonness(words: frozenset[str]) -> int:
+    """A rough rank of how often a text holds one of some words."""
+    return len(words) + 30 * len(words & language().stopwords) + 300 * len(words & PUNCTUATION)
+
+
+def _each(positions: int) -> Iterator[int]:
+    while positions:
+        lowest = positions & -positions
+        yield lowest
+        positions ^= lowest

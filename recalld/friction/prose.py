@@ -1,0 +1,49 @@
+"""The part of a message in which the person speaks, without what they pasted or quoted.
+
+Few logs mark a paste, and a pasted build log or review is full of "still failing" and "you
+should". Such lines are recognised by their shape.
+"""
+
+import re
+
+QUOTATION = "quotation"  # stands in for a quoted passage, so that a cue can ask for one
+
+_FENCED = re.compile(r"(```|~~~).*?(?:\1|\Z)", re.DOTALL)
+_TAGGED = re.compile(r"<([a-z][\w-]{2,30})>.*?(?:</\1>|\Z)", re.DOTALL)
+_LINK = re.compile(r"https?://\S+|\[(?:Image|Pasted)[^\]\n]{0,60}\]")
+_QUOTED = re.compile(r"""["“「]([^"“”「」\n]{1,300})["”」]|(?<!\w)'([^'\n]{1,300})'(?!\w)""")
+_MACHINE_LINE = re.compile(
+    r"""
+      \s{4} | \t
+    | \s{0,3} (?: [>$|+@{}\[<#│┃⎿⏺●✓✔✗✘×❯➜] | // | -{3} | ={3} | \d{4}-\d\d-\d\d | \d\d:\d\d:\d\d
+                | at\ \S+\ \( | File\ " | Traceback | npm\ (?:ERR|WARN|error|warn) | E\ {2}
+                | (?:FAIL|FAILED|PASS|ERROR|WARN|WARNING|INFO|DEBUG|FATAL)\b
+                | (?i: [\w.]{0,40} (?:error|exception|warning) | fatal | panic | hint | remote )
+                  (?:\[\w+\])? :
+                | [\w./-]{1,200} :\d+ [:)] )
+    """,
+    re.VERBOSE,
+)
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？；])|\n")
+
+
+def own_lines(text: str) -> str:
+    """A message without its code blocks, logs and block quotes."""
+    text = _TAGGED.sub("\n", _FENCED.sub("\n", text.strip()))
+    return "\n".join(line for line in text.split("\n") if not _MACHINE_LINE.match(line)).strip()
+
+
+def prose(text: str) -> str:
+    """What the person says in their own voice: `own_lines`, less links and quoted passages."""
+    return _QUOTED.sub(_unquote, _LINK.sub(" ", own_lines(text)))
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_BREAK.split(text) if (sentence := part.strip())]
+
+
+def _unquote(match: re.Match[str]) -> str:
+    """Keep a quoted name, and drop a quoted passage."""
+    inside = match[1] or match[2]
+    is_name = " " not in inside and (inside.isascii() or len(inside) <= 3)
+    return inside if is_name else f" {QUOTATION} "
