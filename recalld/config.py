@@ -138,6 +138,7 @@ class ModelSettings(Section):
     timeout_seconds: Positive = 180
     retries: Annotated[int, Field(ge=0)] = 2
     concurrency: Count = 3
+    batch_turns: Count = 40
 
     @model_validator(mode="after")
     def _has_what_the_backend_needs(self) -> Self:

@@ -122,6 +122,7 @@ def advance(
 
 
 def _word(rule: Rule, phrasings: Sequence[Phrasing], now: float) -> Rule:
+    """Word an entry. A person's sentence lasts only as long as its turn is evidence."""
     if rule.phrasing and rule.phrasing.wording != "own":
         return rule
     if (rule.status == "observing" and not rule.approved) or rule.phrasing is None:

@@ -41,6 +41,7 @@ class App:
         self.db = db
         self.now = clock
         self.assessor_sources = assessor_sources(paths, settings)
+        self.progress: Callable[[int, int], None] | None = None  # bytes read, and bytes to read
         self.stopping = threading.Event()
         # Held for a whole consolidation, model calls included. Take it before `exclusive()`.
         self.consolidating = threading.RLock()

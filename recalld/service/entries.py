@@ -1,7 +1,7 @@
 """Ledger entries made ready to show: whole for the user, or as one project may see them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -50,13 +50,23 @@ def entry_in(
     has_left = entry.scope == "project" and project not in entry.evidence.projects
     if has_left and status != "rejected":
         status = "observing"
+    extra = rule.extra if quoted else without_quotes(rule.extra)
     return replace(
         entry,
-        rule=replace(rule, phrasing=phrasing, attempts=attempts, status=status),
+        rule=replace(rule, phrasing=phrasing, attempts=attempts, status=status, extra=extra),
         slug=slug_in(rule.cluster, local if quoted else []),
         quiet=entry.quiet or has_left,
         projects=named(project, entry.evidence.projects),
     )
+
+
+def without_quotes(imported: Mapping[str, object]) -> dict[str, object]:
+    """The fields of an imported entry, less those that hold a person's words."""
+    return {
+        name: without_quotes(value) if isinstance(value, dict) else value
+        for name, value in imported.items()
+        if name not in ("quotes", "class_hints")
+    }
 
 
 def slug_in(cluster: str, local: Sequence[StoredTurn]) -> str:

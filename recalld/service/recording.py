@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from recalld.judge.own_calls import is_own_call
 from recalld.projects.locate import project_of
 from recalld.records import DAY, Assessment, Session, Turn
 from recalld.service.app import App
@@ -17,8 +18,12 @@ def record(app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment
     if not _admitted(app, path, session.directory):
         return 0
     project = projects.get(app.db, path)
-    kept = [(turn, assessment) for turn, assessment in assessed if turn.at > project.purged]
-    if not kept and session.started <= project.purged:
+    kept = [
+        (turn, assessment)
+        for turn, assessment in assessed
+        if turn.at >= project.purged and not is_own_call(app.paths, turn.directory, turn.text)
+    ]
+    if not kept and session.started < project.purged:
         return 0
     now = app.now()
     conversation = conversations.join(app.db, session, path, (turn.id for turn, _ in kept))

@@ -39,9 +39,9 @@ def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
         )
         for rule in _rules_in(app, project)
     }
-    friction = [
-        episode for cluster in local if quoted for episode in _episodes(cluster, local[cluster])
-    ]
+    # An episode is the first turn that a conversation gave to a cluster.
+    firsts = {(key, stored.conversation): stored for key in local for stored in local[key]}
+    friction = list(firsts.values()) if quoted else []
     strongest = sorted(local, key=lambda key: (*weakness(clusters.evidence(app.db, key)), key))
     return ProjectView(
         entries=list(shown.values()),
@@ -51,9 +51,10 @@ def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
         ],
         facts=[inert(fact.text) for fact in memories.facts(app.db, project).values()],
         episodes=sorted(
-            [*map(_inert_episode, memories.episodes(app.db, project)), *friction],
+            [*map(_inert_episode, memories.episodes(app.db, project)), *map(_episode, friction)],
             key=lambda episode: -episode.at,
         ),
+        friction_read_at=[stored.read_at for stored in friction],
     )
 
 
@@ -135,18 +136,13 @@ def _cluster(
     )
 
 
-def _episodes(cluster: str, local: Sequence[StoredTurn]) -> list[Episode]:
-    """One episode for each conversation, from its first turn in the cluster."""
-    firsts = {stored.conversation: stored for stored in local}
-    episodes = []
-    for stored in firsts.values():
-        details = [f'The user said: "{entries.quote(stored.turn.typed)}"']
-        if stored.turn.action:
-            action = _inert_action(stored.turn.action)
-            details.append(f"Just before: {action.tool} {action.target} ({action.result})")
-        title = f"Correction: {entries.slug_in(cluster, [stored]).replace('-', ' ')}"
-        episodes.append(Episode(stored.turn.at, title, tuple(details), "friction"))
-    return episodes
+def _episode(stored: StoredTurn) -> Episode:
+    details = [f'The user said: "{entries.quote(stored.turn.typed)}"']
+    if stored.turn.action:
+        action = _inert_action(stored.turn.action)
+        details.append(f"Just before: {action.tool} {action.target} ({action.result})")
+    theme = entries.slug_in(stored.cluster, [stored]).replace("-", " ")
+    return Episode(stored.turn.at, f"Correction: {theme}", tuple(details), "friction")
 
 
 def _inert_action(action: Action) -> Action:

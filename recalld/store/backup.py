@@ -71,21 +71,27 @@ def save(db: Database) -> None:
         with closing(sqlite3.connect(partial)) as connection:
             _check(connection)
         os.replace(partial, target)
+        # Erased text would otherwise linger in the write-ahead log.
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
-        _remove(partial)
+        remove(partial)
 
 
 def copy(db: Database, target: Path) -> None:
-    _remove(target)
+    remove(target)
     with closing(sqlite3.connect(target)) as connection:
         db.connection.backup(connection)
 
 
+def remove(database: Path) -> None:
+    for suffix in ("", "-journal", *_SIDE_FILES):
+        Path(f"{database}{suffix}").unlink(missing_ok=True)
+
+
 def recover(path: Path, now: float) -> Database:
     """Set a damaged store aside, and open its backup or else an empty store in its place."""
-    aside = path.with_name(
-        f"{path.name}.damaged-{time.strftime('%Y%m%d-%H%M%S', time.gmtime(now))}"
-    )
+    stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime(now))
+    aside = path.with_name(f"{path.name}.damaged-{stamp}")
     restored = path.with_name(f"{path.name}.restored")
     usable = _is_sound(backup_path(path))
     if usable:
@@ -138,8 +144,3 @@ def _is_sound(path: Path) -> bool:
             raise
         return False
     return True
-
-
-def _remove(database: Path) -> None:
-    for suffix in ("", "-journal", *_SIDE_FILES):
-        Path(f"{database}{suffix}").unlink(missing_ok=True)

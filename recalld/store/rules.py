@@ -1,6 +1,7 @@
 """The ledger's entries. None is ever deleted."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import orjson
 
@@ -21,8 +22,8 @@ def save(db: Database, rule: Rule) -> None:
     """Add or replace an entry, and mark it for the next consolidation."""
     with db.transaction():
         db.execute(
-            "INSERT INTO rules (id, cluster, status, imported_from, rule) VALUES (?1, ?2, ?3, ?4, ?5)"
-            " ON CONFLICT (id) DO UPDATE SET cluster = ?2, status = ?3, imported_from = ?4, rule = ?5",
+            "INSERT INTO rules VALUES (NULL, ?1, ?2, ?3, ?4, ?5) ON CONFLICT (id)"
+            " DO UPDATE SET cluster = ?2, status = ?3, imported_from = ?4, rule = ?5",
             rule.id,
             rule.cluster,
             rule.status,
@@ -30,6 +31,13 @@ def save(db: Database, rule: Rule) -> None:
             encode(rule),
         )
         clusters.touch_cluster(db, rule.cluster)
+
+
+def rekey(db: Database, rule: Rule, cluster: str) -> None:
+    """Move an entry whose cluster is empty to another key, leaving no trace of the old one."""
+    db.execute("DELETE FROM clusters WHERE key = ?", rule.cluster)
+    db.execute("DELETE FROM redirects WHERE ? IN (cluster, target)", rule.cluster)
+    save(db, replace(rule, cluster=cluster))
 
 
 def get(db: Database, rule_id: str) -> Rule | None:

@@ -61,6 +61,11 @@ def changed_since(db: Database, revision: int, limit: int = -1) -> list[StoredTu
     return list(select(db, "WHERE revision > ? ORDER BY revision LIMIT ?", revision, limit))
 
 
+def page(db: Database, after: int, limit: int) -> list[StoredTurn]:
+    """Turns in the order of their keys."""
+    return list(select(db, "WHERE key > ? ORDER BY key LIMIT ?", after, limit))
+
+
 def unplaced(db: Database, limit: int) -> list[StoredTurn]:
     return list(select(db, "WHERE unplaced ORDER BY at, id LIMIT ?", limit))
 
@@ -110,12 +115,6 @@ def set_verdict(db: Database, key: int, assessment: Assessment) -> None:
     with db.transaction():
         set_assessment(db, key, assessment)
         db.execute("UPDATE turns SET judged = 1 WHERE key = ?", key)
-
-
-def rename_lesson(db: Database, old: str, new: str) -> None:
-    with db.transaction():
-        for stored in list(select(db, "WHERE lesson = ?", old)):
-            set_assessment(db, stored.key, replace(stored.assessment, lesson=new))
 
 
 def set_standing(db: Database, key: int, standing: bool = True) -> None:

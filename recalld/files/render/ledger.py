@@ -55,10 +55,12 @@ def entry_json(entry: Entry) -> Json:
 
 
 def _with_unknown(fields: Json, unknown: Json) -> Json:
-    """Put back the fields of an imported entry that mean nothing to recalld."""
+    """Put back the fields of an imported entry for which recalld has no value of its own."""
     for name, value in unknown.items():
         known = fields.setdefault(name, value)
-        if isinstance(known, dict) and isinstance(value, dict):
+        if known == []:
+            fields[name] = value
+        elif isinstance(known, dict) and isinstance(value, dict):
             _with_unknown(known, value)
         elif isinstance(known, list) and isinstance(value, list):
             for item, more in zip(known, value, strict=False):

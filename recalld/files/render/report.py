@@ -13,10 +13,13 @@ QUIET = "nothing to consolidate"
 _CANDIDATES = 5
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Tally:
     total: int = 0
     new: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.total + other.total, self.new + other.new)
 
 
 @dataclass(slots=True)
@@ -40,7 +43,9 @@ def render_report(report: Report) -> str:
         bullets(_summary(report)),
         *_section("Ledger", _ledger_lines(report.entries)),
         *_section(
-            "Files that would be written" if report.dry_run else "Files written",
+            "Files that would be written, with the briefs that follow from them"
+            if report.dry_run
+            else "Files written",
             [inert(name) for name in report.written],
         ),
         *_section("Left out", [inert(note) for note in report.notes]),

@@ -60,6 +60,7 @@ class ProjectView:
     clusters: Sequence[Cluster] = ()
     facts: Sequence[str] = ()
     episodes: Sequence[Episode] = ()  # newest first
+    friction_read_at: Sequence[float] = ()  # when each friction episode was read
 
 
 def strongest_first(entries: Sequence[Entry]) -> list[Entry]:

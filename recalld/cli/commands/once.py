@@ -1,0 +1,66 @@
+"""`recalld once`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from recalld.cli import client
+from recalld.cli.output import AsJson, print_json, say, warn
+from recalld.files.render.views import plural
+from recalld.records import Json
+
+commands = typer.Typer()
+
+
+@commands.command()
+def once(
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="Change and send nothing; show what would be."),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Read what is new, consolidate, write the files and print the report."""
+    with _progress_bar() as progress, client.Session(progress=progress) as session:
+        result = session.call("once", dry_run=dry_run, directory=os.getcwd())
+    if as_json:
+        print_json(result)
+        return
+    if result["turns"]:
+        warn(f"Read {plural(result['turns'], 'new turn')}.")
+    for request in result["requests"]:
+        _show_request(request)
+    say(result["report"].rstrip())
+    if dry_run:
+        warn("This was a dry run: nothing was stored, written or sent.")
+
+
+def _show_request(request: Json) -> None:
+    say(f"=== Would be sent to the model: {request['job']}, about {request['tokens']} tokens ===")
+    say(f"--- system ---\n{request['system']}\n--- prompt ---\n{request['prompt']}\n--- schema ---")
+    print_json(request["schema"])
+    say()
+
+
+@contextmanager
+def _progress_bar() -> Iterator[client.Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("Reading logs"),
+        progress.BarColumn(),
+        progress.DownloadColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,68 @@
+"""Erase what was learnt from a project, because it was excluded or the user asked."""
+
+from dataclasses import replace
+
+from recalld.ledger import keys, life
+from recalld.records import Rule
+from recalld.service.app import App
+from recalld.service.delivery.publish import withdraw_project
+from recalld.service.entries import without_quotes
+from recalld.service.judging import steps as judging
+from recalld.service.stashes import steps as stashes
+from recalld.service.stated import steps as stated
+from recalld.store import conversations, deliveries, memories, problems, projects, rules, turns
+
+
+def purge_project(app: App, project: str) -> int:
+    """Erase a project's turns and quotes for good, and return the number of turns.
+
+    `consolidate.refresh` then takes them out of the files and the backup.
+    """
+    stated.forget_project(app, project)
+    with app.db.transaction():
+        erased = _erase_words(app, project)
+        projects.mark_purged(app.db, project, app.now())
+        for rule in rules.everything(app.db):
+            if keys.is_repeats(rule.cluster) and not turns.of_cluster(app.db, rule.cluster, 1):
+                # Even the key of near-repeats is made of the person's words.
+                rules.rekey(app.db, rule, keys.for_repeats("purged", [rule.id]))
+    return erased
+
+
+def exclude_project(app: App, project: str) -> None:
+    """Withdraw a project's evidence and files. Its logs can bring it back."""
+    stated.forget_project(app, project)
+    withdrawn = withdraw_project(app, project)
+    with app.db.transaction():
+        _erase_words(app, project)
+        stashes.forget_project(app, project)
+        for store in (memories, problems, rules):
+            store.forget_project(app.db, project)
+        deliveries.record(app.db, project, set(), app.now())
+        problems.replace(app.db, f"withdrawal:{project}", withdrawn.problems)
+        if not withdrawn.problems:
+            projects.forget(app.db, project)
+
+
+def _erase_words(app: App, project: str) -> int:
+    judging.forget_project(app, project)
+    erased = turns.forget_project(app.db, project)
+    conversations.forget_project(app.db, project)
+    for rule in rules.everything(app.db):
+        if (cleaned := _without_words_from(rule, project)) != rule:
+            rules.save(app.db, life.noted(cleaned, "a project's words were erased", app.now()))
+    return erased
+
+
+def _without_words_from(rule: Rule, project: str) -> Rule:
+    if rule.imported_from == project:
+        return replace(rule, extra=without_quotes(rule.extra))
+    attempts = tuple(
+        replace(attempt, rule="", origin="") if attempt.origin == project else attempt
+        for attempt in rule.attempts
+    )
+    is_theirs = rule.phrasing is not None and rule.phrasing.origin == project
+    # An approval was of those words, so it does not pass to a sentence from elsewhere.
+    if is_theirs:
+        return replace(rule, attempts=attempts, phrasing=None, approved=False)
+    return replace(rule, attempts=attempts)

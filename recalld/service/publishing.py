@@ -1,0 +1,163 @@
+"""Write the files of the projects that are out of date, and say what was done."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from recalld.errors import RecalldError
+from recalld.files.render.report import Report, Tally, render_report
+from recalld.files.render.views import Entry, ProjectView
+from recalld.records import DAY, Problem
+from recalld.service import views
+from recalld.service.app import App
+from recalld.service.delivery import publish as delivery
+from recalld.service.stated import steps as stated
+from recalld.store import deliveries, memories, problems, projects, rules
+from recalld.store.projects import Project
+
+GLOBAL = ""
+
+
+@dataclass(slots=True)
+class Run:
+    """What one consolidation did."""
+
+    stashes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    reports: dict[str, Report] = field(default_factory=dict)  # by project, if its files changed
+
+
+def area_of(project: str) -> str:
+    return f"files:{project}"
+
+
+def is_active(app: App, project: Project) -> bool:
+    return app.now() - project.active <= app.settings.projects.active_days * DAY
+
+
+def should_have_files(app: App, project: Project) -> bool:
+    # A dormant project gets no new files, but a veto must still reach those that it has.
+    return (
+        (is_active(app, project) or bool(project.published))
+        and app.settings.projects.admits(project.path)
+        and delivery.may_write(app, project.path)
+    )
+
+
+def publish(app: App, paths: Iterable[str], run: Run) -> None:
+    for path in paths:
+        if app.stopping.is_set():
+            return
+        with app.exclusive():
+            try:
+                if path == GLOBAL:
+                    _publish_global(app, run)
+                else:
+                    _publish_project(app, projects.get(app.db, path), run)
+            except (RecalldError, OSError) as error:
+                problems.replace(app.db, area_of(path), [_as_problem(path, error)])
+            projects.mark_current(app.db, path)
+
+
+def newly_hot(entries: Iterable[Entry], since: float) -> list[str]:
+    return [
+        entry.rule.id
+        for entry in entries
+        if entry.rule.status == "hot"
+        and any(event.at > since and event.event.startswith("hot") for event in entry.rule.history)
+    ]
+
+
+def has_something_to_say(view: ProjectView) -> bool:
+    return bool(view.entries or view.clusters or view.facts or view.episodes)
+
+
+def _publish_global(app: App, run: Run) -> None:
+    lines = [*views.global_lines(app), *stated.brief_lines(app, GLOBAL)]
+    published = delivery.publish_global(app, lines)
+    _record(app, GLOBAL, published)
+    if published.written:
+        run.reports[GLOBAL] = _files_report(app, published)
+
+
+def _publish_project(app: App, project: Project, run: Run) -> None:
+    path = project.path
+    if not should_have_files(app, project):
+        problems.replace(app.db, area_of(path), [])
+        return
+    withheld = delivery.quotes_withheld(app, path)
+    view = views.project_view(app, path, quoted=not withheld)
+    lines = [*views.project_lines(app, path, view), *stated.brief_lines(app, path)]
+    if not (project.published or lines or has_something_to_say(view)):
+        return
+    troubles = problems.of_area(app.db, area_of(path))
+    published = delivery.publish_project(app, path, views.documents(app, view), lines)
+    _record(app, path, published)
+    changed = published.written or troubles != problems.of_area(app.db, area_of(path))
+    if project.published and not changed:
+        return
+    report = _project_report(app, project, view, _files_report(app, published))
+    report.stashes += run.stashes.get(path, ())
+    if withheld:
+        report.notes.append(f"Quotes, error lines and friction episodes: {withheld}")
+    run.reports[path] = report
+    delivery.write_report(app, path, _confined(app, path, render_report(report)))
+    projects.mark_published(app.db, path, app.now())
+
+
+def _record(app: App, path: str, published: delivery.Published) -> None:
+    attempts = {rule.id: len(rule.attempts) for rule in rules.with_status(app.db, "hot")}
+    loaded = {
+        (agent, rule_id, attempts[rule_id])
+        for agent, rule_ids in published.delivered.items()
+        for rule_id in rule_ids & attempts.keys()
+    }
+    deliveries.record(app.db, path, loaded, app.now())
+    problems.replace(app.db, area_of(path), published.problems)
+
+
+def _files_report(app: App, published: delivery.Published) -> Report:
+    return Report(
+        app.now(),
+        written=[str(path) for path in published.written],
+        created_guide=published.created_guide,
+        notes=[
+            *(f"{skip.subject}: {skip.cause} {skip.fix}" for skip in published.skipped),
+            *(f"The brief is full, so this gave way: {line.text}" for line in published.dropped),
+        ],
+    )
+
+
+def _project_report(app: App, project: Project, view: ProjectView, files: Report) -> Report:
+    since = project.published
+    new_episodes = len(memories.episodes(app.db, project.path, added_after=since))
+    new_episodes += sum(read > since for read in view.friction_read_at)
+    return replace(
+        files,
+        entries=view.entries,
+        newly_hot=newly_hot(view.entries, since),
+        facts=Tally(len(view.facts), len(memories.facts(app.db, project.path, added_after=since))),
+        episodes=Tally(len(view.episodes), new_episodes),
+        problems=_problems_for(app, project.path),
+    )
+
+
+def _problems_for(app: App, project: str) -> list[Problem]:
+    """A project's own problems. The others may name other projects, so they are only counted."""
+    current = problems.current(app.db)
+    own = [problem for problem in current if problem.project == project]
+    if others := len(current) - len(own):
+        cause = f"{others} more, outside this project."
+        own.append(Problem("recalld", cause, "`recalld status` lists them with their remedies."))
+    return own
+
+
+def _confined(app: App, project: str, report: str) -> str:
+    """A report with its paths spelt from the project or from home, since it may be shared."""
+    return report.replace(f"{project}/", "").replace(f"{app.paths.home}/", "~/")
+
+
+def _as_problem(path: str, error: RecalldError | OSError) -> Problem:
+    subject = path or "the global brief"
+    if isinstance(error, RecalldError):
+        return Problem(subject, error.cause, error.fix, path)
+    cause = f"Its files could not be written: {error.strerror}."
+    return Problem(subject, cause, "Mend that, then run `recalld once`.", path)
