@@ -1,0 +1,1 @@
+"""The ways of reaching a model. Each is `async send(request, settings, paths) -> Reply`."""

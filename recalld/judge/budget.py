@@ -1,0 +1,61 @@
+"""The arithmetic of spending: the day of the cap, the pace of small calls, and backing off."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from recalld.records import DAY
+
+# Tokens that an agent CLI adds to each call: its own preamble and tool definitions.
+OVERHEAD = {"claude": 1_000, "codex": 1_500}
+# Room for a model that reasons before it answers. It is given only while the day can spare it.
+REASONING_TOKENS = 4_000
+# The part of the cap that a backlog of turns leaves for wording what it taught, and for stashes.
+KEPT_BACK = 0.15
+STASH_SHARE = 0.6
+
+# Every call repeats the instructions and the lessons, so small batches cost more for each turn.
+# They are paid for from a credit that grows as the person types, at a rate which keeps 200 typed
+# turns within 30,000 tokens.
+CREDIT_LIMIT = 8_000
+CREDIT_PER_TURN = 110
+CREDIT_PER_DAY = 4_000
+PACED_JOBS = ("turns", "merge", "wording")
+
+LONGEST_WAIT = 30.0  # seconds that one run will wait to try again
+LONGEST_PAUSE = 6 * 3_600.0
+
+
+@dataclass(frozen=True, slots=True)
+class Credit:
+    tokens: float = CREDIT_LIMIT
+    turns: int = 0  # how many had been typed when it was last worked out
+    at: float = 0.0
+
+    def advanced(self, turns: int, now: float) -> "Credit":
+        earned = CREDIT_PER_TURN * max(turns - self.turns, 0)
+        earned += CREDIT_PER_DAY * int(max(now - self.at, 0)) // int(DAY)
+        return Credit(min(self.tokens + earned, CREDIT_LIMIT), turns, now)
+
+    def less(self, tokens: int) -> "Credit":
+        # The floor keeps a long history, judged in full batches, from becoming a debt.
+        return Credit(max(self.tokens - tokens, -CREDIT_LIMIT), self.turns, self.at)
+
+
+def day_of(now: float) -> str:
+    """The local date, which is the period of the cap."""
+    return datetime.fromtimestamp(now).astimezone().date().isoformat()
+
+
+def next_day(now: float) -> float:
+    tomorrow = datetime.fromtimestamp(now).astimezone().date() + timedelta(days=1)
+    return datetime.combine(tomorrow, time.min).timestamp()
+
+
+def retry_delay(attempt: int, retry_after: float) -> float:
+    """Seconds to wait within a run, after the attempt with this number from 0."""
+    return max(2.0**attempt, retry_after)
+
+
+def pause(failures: int) -> float:
+    """Seconds before the next run may ask, after some runs in a row have failed."""
+    return min(60 * 4.0 ** min(failures - 1, 10), LONGEST_PAUSE)

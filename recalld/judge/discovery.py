@@ -1,0 +1,64 @@
+"""Finding an agent CLI that could be the judge, for `recalld install` to offer."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from recalld.config import ModelSettings
+from recalld.paths import Paths
+
+# Each CLI's name, its maker, and where its installer puts it when that is not on PATH.
+CLIENTS = {
+    "claude": ("Claude Code", "Anthropic", (".local/bin", ".claude/local")),
+    "codex": ("Codex", "OpenAI", (".local/bin",)),
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    backend: str
+    executable: str  # absolute, with links kept: an update moves the file behind the link
+    path: str  # the directories that it needs on PATH
+
+    @property
+    def title(self) -> str:
+        return CLIENTS[self.backend][0]
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """What to record under [model] in config.toml."""
+        return {"backend": self.backend, "executable": self.executable, "path": self.path}
+
+    def disclosure(self, settings: ModelSettings) -> str:
+        """What the user agrees to by accepting."""
+        maker = CLIENTS[self.backend][1]
+        return (
+            f"recalld can learn your own lessons by asking {self.title} ({self.executable}).\n"
+            f"It would send to {maker}, under your login and with secrets masked:\n"
+            "  - short quotes of about half of the messages that you type to any agent,\n"
+            "    each with a line of what the agent did just before and said just after\n"
+            "  - your hand-over notes in .amp/stash/, and memory entries that need checking\n"
+            "It never sends whole logs, or anything from a project in model.exclude.\n"
+            f"It spends at most {settings.daily_tokens:,} tokens a day (model.daily_tokens).\n"
+            "`recalld once --dry-run` shows exactly what would be sent."
+        )
+
+
+def find_offers(paths: Paths) -> list[Offer]:
+    """The agent CLIs that are installed. None of them is run."""
+    # A relative entry would let the current repository supply the program.
+    search = [part for part in paths.environ.get("PATH", "").split(":") if os.path.isabs(part)]
+    offers = []
+    for name, (_, _, usual) in CLIENTS.items():
+        places = [*search, *(str(paths.home / place) for place in usual)]
+        if executable := shutil.which(name, path=":".join(places)):
+            offers.append(Offer(name, executable, _needed_path(executable, ":".join(search))))
+    return offers
+
+
+def _needed_path(executable: str, search: str) -> str:
+    """A service has a bare PATH, where a script from npm would not find its `node`."""
+    programs = (executable, shutil.which("node", path=search))
+    directories = [str(Path(program).parent) for program in programs if program]
+    return ":".join(dict.fromkeys([*directories, "/usr/bin", "/bin"]))

@@ -1,0 +1,26 @@
+"""Which projects' words may go to the model, and which may share a call."""
+
+from collections.abc import Iterable
+
+from recalld.config import Settings, covers
+from recalld.store.turns import StoredTurn
+
+
+def may_send(settings: Settings, project: str) -> bool:
+    return settings.model.backend != "none" and not covers(settings.model.exclude, project)
+
+
+def may_quote(settings: Settings, stored: StoredTurn) -> bool:
+    directory = stored.turn.directory
+    if settings.model.exclude and not (directory or stored.project):
+        return False  # it could have been typed anywhere
+    return may_send(settings, stored.project) and may_send(settings, directory)
+
+
+def by_group(settings: Settings, projects: Iterable[str]) -> dict[str, list[str]]:
+    """The projects that may be sent, by their side of the `projects.groups` walls."""
+    groups: dict[str, list[str]] = {}
+    for project in projects:
+        if may_send(settings, project):
+            groups.setdefault(settings.projects.group_of(project), []).append(project)
+    return groups

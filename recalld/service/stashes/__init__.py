@@ -1,0 +1,1 @@
+"""Reading the hand-over notes in `.amp/stash/` into facts and episodes."""

@@ -1,0 +1,92 @@
+"""Filing what a stash said: facts merged one by one, and its episode appended.
+
+Code decides which of two facts stands. The later-dated note wins, whichever was read first.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from recalld.judge.jobs.stashes import Digest
+from recalld.memory import stashes as extraction
+from recalld.memory.stashes_merging import contradicts, repeats
+from recalld.records import DAY, Episode, Fact
+from recalld.service.app import App
+from recalld.service.stashes.survey import Stash
+from recalld.store import memories, projects, stashes
+from recalld.store.stashes import Reader
+
+
+def file_by_cues(app: App, stash: Stash, *, missed: bool = False) -> None:
+    """File a stash without a model. `missed` says that one was asked, and gave no answer."""
+    stated = extraction.facts_of(stash.outline, app.settings.files.fact_characters)
+    before = memories.facts(app.db, stash.project)
+    for key, fact in before.items():
+        # An edit took this out of the note that stated it, and no later note has said it again.
+        withdrawn = fact.source == stash.path and fact.text not in stated
+        if withdrawn and stash.earlier.reader == "cues" and not _is_later(fact, stash):
+            memories.supersede_fact(app.db, stash.project, key, app.now())
+    for text in stated:
+        replaced = [key for key, fact in before.items() if contradicts(text, fact.text)]
+        _merge(app, stash, text, replaced)
+    title = extraction.title_of(stash.outline, stash.path)
+    reader: Reader = "cues" if stash.outline.statements else "blank"
+    _close(app, stash, reader, title, extraction.bullets_of(stash.outline), missed=missed)
+
+
+def file_digest(app: App, stash: Stash, digest: Digest, known: Sequence[int]) -> None:
+    """File the model's reading. `known` holds the keys of the facts that it was shown."""
+    for stated in digest.facts[: extraction.MOST_FACTS]:
+        related = [] if stated.relation == "new" else [known[stated.known_id - 1]]
+        if stated.relation == "duplicate":
+            memories.confirm_fact(app.db, stash.project, related[0], _stated_at(app, stash))
+        elif text := extraction.as_fact(stated.text, app.settings.files.fact_characters):
+            _merge(app, stash, text, related)
+    title = extraction.as_title(digest.episode.title)
+    title = title or extraction.title_of(stash.outline, stash.path)
+    _close(app, stash, "model", title, extraction.as_bullets(digest.episode.bullets))
+
+
+def _merge(app: App, stash: Stash, text: str, replaced: Sequence[int]) -> None:
+    standing: Mapping[int, Fact] = memories.facts(app.db, stash.project)
+    rivals = {key: standing[key] for key in replaced if key in standing}
+    if any(_is_later(fact, stash) and fact.source != stash.path for fact in rivals.values()):
+        return
+    same = next((key for key, fact in standing.items() if repeats(text, fact.text)), None)
+    for key in rivals.keys() - {same}:
+        memories.supersede_fact(app.db, stash.project, key, app.now())
+    at = _stated_at(app, stash)
+    if same is None:
+        memories.add_fact(app.db, stash.project, Fact(text, at, stash.path), app.now())
+    else:
+        memories.confirm_fact(app.db, stash.project, same, at)
+
+
+def _close(
+    app: App,
+    stash: Stash,
+    reader: Reader,
+    title: str,
+    bullets: tuple[str, ...],
+    *,
+    missed: bool = False,
+) -> None:
+    """Append the episode, once for each version of a stash that tells something new."""
+    earlier = stash.earlier
+    has_episode = earlier.has_episode and not stash.is_new
+    told = earlier.told
+    if not has_episode and set(bullets) - set(told):
+        memories.add_episode(app.db, stash.project, Episode(stash.at, title, bullets), app.now())
+        has_episode, told = True, bullets
+    reading = replace(earlier, stamp=stash.stamp, digest=stash.digest, reader=reader, told=told)
+    stashes.save(app.db, replace(reading, has_episode=has_episode, misses=int(missed)))
+    projects.touch(app.db, stash.project)
+
+
+def _is_later(fact: Fact, stash: Stash) -> bool:
+    """Whether a fact was stated on a later day than a stash."""
+    return fact.confirmed >= stash.at + DAY / 2
+
+
+def _stated_at(app: App, stash: Stash) -> float:
+    # A mistyped year must not make a fact that nothing can supersede.
+    return min(stash.at, app.now())

@@ -1,0 +1,158 @@
+"""Finding the stashes of a project that need reading. Callers hold `app.exclusive()`."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from pathlib import Path, PurePath
+
+from recalld.errors import RecalldError
+from recalld.files import text as text_files
+from recalld.files.faults import explain
+from recalld.masking import mask, printable
+from recalld.memory.stashes_outline import Outline, date_in, outline, prose
+from recalld.records import Problem
+from recalld.service.app import App
+from recalld.service.delivery import writing
+from recalld.store import problems, stashes
+from recalld.store.stashes import Reading
+
+FOLDER = PurePath(".amp/stash")
+# Where liteagents' /remember lists the stashes that it has consolidated, now and formerly.
+PROCESSED_LISTS = (".amp/remember/.processed", ".amp/memory/.processed")
+SIZE_LIMIT = 256 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Stash:
+    earlier: Reading  # what the store knew of it
+    stamp: str
+    digest: str
+    text: str  # masked, and without code blocks
+    outline: Outline
+    at: float  # noon of the day that it is about
+    modified: float
+
+    @property
+    def project(self) -> str:
+        return self.earlier.project
+
+    @property
+    def path(self) -> str:
+        return str(FOLDER / self.earlier.name)
+
+    @property
+    def is_new(self) -> bool:
+        return self.digest != self.earlier.digest
+
+
+def area(project: str) -> str:
+    return f"stashes:{project}"
+
+
+def stamps(project: str) -> dict[str, str]:
+    """Each stash's name, with what changes when it does. Raises OSError."""
+    found = {}
+    with (
+        suppress(FileNotFoundError, NotADirectoryError),
+        os.scandir(f"{project}/{FOLDER}") as entries,
+    ):
+        for entry in entries:
+            # Names with a dot in front are editors' lock files and macOS's resource forks.
+            if entry.name.lower().endswith(".md") and not entry.name.startswith("."):
+                with suppress(OSError):
+                    stat = entry.stat()
+                    found[entry.name] = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+    return found
+
+
+def has_changed(app: App, project: str) -> bool:
+    """Whether any stash came, went or was touched. It reads none of them."""
+    try:
+        present = {_storable(name): stamp for name, stamp in stamps(project).items()}
+    except OSError:
+        return not problems.of_area(app.db, area(project))
+    readings = stashes.of_project(app.db, project).values()
+    return present != {reading.name: reading.stamp for reading in readings if reading.stamp}
+
+
+def unread(app: App, project: str, *, by_model: bool) -> list[Stash]:
+    """New and edited stashes, oldest first. `by_model` adds those that no model has read."""
+    try:
+        present = {_storable(name): (name, stamp) for name, stamp in stamps(project).items()}
+    except OSError as error:
+        fault = explain(error, Path(project, FOLDER), "read")
+        problems.replace(app.db, area(project), [_problem(project, "", fault)])
+        return []
+    readings = stashes.of_project(app.db, project)
+    if present and not readings:
+        readings = _imported(app, project)
+    for reading in readings.values():
+        if reading.stamp and reading.name not in present:
+            stashes.save(app.db, replace(reading, stamp=""))
+    found, faults = [], []
+    for name, (file_name, stamp) in present.items():
+        earlier = readings.get(name, Reading(project, name))
+        again = earlier.reader == "nobody" or (by_model and earlier.reader == "cues")
+        if stamp == earlier.stamp and not again:
+            continue
+        try:
+            stash = _load(Path(project, FOLDER, file_name), earlier, stamp)
+        except RecalldError as fault:
+            faults.append(_problem(project, name, fault))
+            stashes.save(app.db, replace(earlier, stamp=stamp, reader="nobody"))
+            continue
+        if stash and (stash.is_new or again):
+            found.append(stash)
+        else:
+            stashes.save(app.db, replace(earlier, stamp=stamp))
+    problems.replace(app.db, area(project), faults)
+    return sorted(found, key=lambda stash: (stash.at, stash.modified, stash.path))
+
+
+def _load(path: Path, earlier: Reading, stamp: str) -> Stash | None:
+    text = text_files.read(path, within=Path(earlier.project), limit=SIZE_LIMIT)
+    if text is None:
+        return None
+    masked = mask(text)
+    note = outline(masked)
+    modified = _modified(stamp)
+    day = note.date or date_in(path.name) or date.fromtimestamp(modified)  # noqa: DTZ012
+    at = datetime.combine(day, time(12)).timestamp()
+    digest = hashlib.sha256(" ".join(masked.split()).encode()).hexdigest()
+    return Stash(earlier, stamp, digest, prose(masked), note, at, modified)
+
+
+def _imported(app: App, project: str) -> dict[str, Reading]:
+    """The stashes that another tool consolidated, whose facts come in with its MEMORY.md."""
+    present, readings = stamps(project), {}
+    for path in (Path(project, name) for name in PROCESSED_LISTS):
+        with suppress(RecalldError, OSError):
+            if writing.is_ours(app, path):
+                continue
+            lines = (text_files.read(path, within=Path(project)) or "").split("\n")
+            for name in filter(None, (PurePath(line.strip()).name for line in lines)):
+                reading = Reading(project, _storable(name), reader="imported")
+                if name in present:
+                    stash = _load(Path(project, FOLDER, name), reading, present[name])
+                    # A checkout dates its files a moment apart, in no useful order.
+                    if stash is None or stash.modified > path.stat().st_mtime + 60:
+                        continue
+                    reading = replace(reading, digest=stash.digest)
+                readings[reading.name] = reading
+    for reading in readings.values():
+        stashes.save(app.db, reading)
+    return readings
+
+
+def _modified(stamp: str) -> float:
+    return int(stamp.split(":")[1]) / 1e9
+
+
+def _problem(project: str, name: str, fault: RecalldError) -> Problem:
+    return Problem(str(project / FOLDER / name), fault.cause, fault.fix, project)
+
+
+def _storable(name: str) -> str:
+    return printable(name).replace("\n", " ")
