@@ -27,11 +27,19 @@ class FileError(RecalldError):
     """One file could not be read or written, and is as it was."""
 
 
-def explain(error: OSError, path: Path, action: str, platform: str = sys.platform) -> FileError:
+class LeftAloneError(FileError):
+    """Nothing is broken, but a promise forbids writing this file."""
+
+
+class DiskError(FileError):
+    """The operating system refused, and may not next time."""
+
+
+def explain(error: OSError, path: Path, action: str, platform: str = sys.platform) -> DiskError:
     """Word a failure to `action` a path, such as "read" or "write"."""
     # macOS's privacy controls answer EPERM, where ordinary permissions answer EACCES.
     if error.errno == errno.EPERM and platform == "darwin":
-        return FileError(f"macOS privacy controls did not let recalld {action} {path}.", _PRIVACY)
+        return DiskError(f"macOS privacy controls did not let recalld {action} {path}.", _PRIVACY)
     code = errno.EACCES if error.errno == errno.EPERM else error.errno or 0
     fix = _FIXES.get(code, "Check the file and the disk that holds it.")
-    return FileError(f"Could not {action} {path}: {error.strerror or error}.", fix)
+    return DiskError(f"Could not {action} {path}: {error.strerror or error}.", fix)

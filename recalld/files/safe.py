@@ -27,13 +27,14 @@ def edit(path: Path, change: Change, *, within: Path) -> bool:
     If the file changes meanwhile, `change` is called again with the new text. Missing folders
     are made below `within`, and no link is followed out of it.
     """
+    return edit_bytes(path, lambda before: recode(before, path, change), within=within)
 
-    def recode(before: bytes | None) -> bytes | None:
-        old, style = (None, text.Style()) if before is None else text.decode(before, path)
-        new = change(old)
-        return None if new is None else text.encode(new, style)
 
-    return edit_bytes(path, recode, within=within)
+def recode(before: bytes | None, path: Path, change: Change) -> bytes | None:
+    """Apply a change to a file's bytes, keeping their encoding and line ends."""
+    old, style = (None, text.Style()) if before is None else text.decode(before, path)
+    new = change(old)
+    return None if new is None else text.encode(new, style)
 
 
 def edit_bytes(path: Path, change: Callable[[bytes | None], bytes | None], *, within: Path) -> bool:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from recalld.files.faults import FileError, explain
 
-SIZE_LIMIT = 8 * 1024 * 1024
+SIZE_LIMIT = 16 * 1024 * 1024
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -78,10 +78,15 @@ def read(path: Path, *, within: Path | None = None, limit: int = SIZE_LIMIT) -> 
 def read_bytes(path: Path, limit: int = SIZE_LIMIT) -> bytes | None:
     """A regular file's content, or None if there is no such file."""
     try:
-        if not stat.S_ISREG(path.stat().st_mode):  # opening a named pipe would block
+        found = path.stat()
+        size = found.st_size
+        if not stat.S_ISREG(found.st_mode):  # opening a named pipe would block
             raise FileError(f"{path} is not a regular file.", "Move it away.")
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # Asking for `limit` bytes would allocate that many, however small the file.
+            data = file.read(min(limit, size) + 1)
+            if size < len(data) <= limit:
+                data += file.read(limit + 1 - len(data))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -94,6 +99,8 @@ def read_bytes(path: Path, limit: int = SIZE_LIMIT) -> bytes | None:
 def confine(path: Path, within: Path) -> Path:
     """The real path of a file, provided that no link leads out of a folder or into `.git`."""
     real, root = Path(os.path.realpath(path)), Path(os.path.realpath(within))
+    if _SURROGATE.search(str(real)):
+        raise FileError(f"The name {tidy(str(real))} is not UTF-8.", "Rename it.")
     if not real.is_relative_to(root):
         raise FileError(
             f"{path} leads out of {within} through a link, so it was left alone.",

@@ -10,9 +10,11 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from recalld.errors import RecalldError
+from recalld.projects.repository import checkout_at
 
 TIMEOUT_SECONDS = 20  # a named pipe in place of .gitignore would block git for ever
 
@@ -67,12 +69,10 @@ def run(checkout: Path, command: str, *arguments: str, stdin: bytes = b"") -> by
 
 def tracked(checkout: Path, paths: Iterable[Path]) -> set[Path]:
     """Those of some paths in a checkout that are in its index."""
-    # Without case, because on macOS a tracked agents.md is the file that AGENTS.md opens.
     names = {path: str(path.relative_to(checkout)) for path in paths}
     if not names:
         return set()
-    patterns = [f":(literal,icase){name}" for name in names.values()]
-    listed = _names(run(checkout, "ls-files", "-z", "--", *patterns))
+    listed = _listed(checkout, frozenset(names.values()), _index_version(checkout))
     return {
         path
         for path, name in names.items()
@@ -88,6 +88,23 @@ def ignored(checkout: Path, paths: Iterable[Path]) -> set[Path]:
         return set()
     listed = _names(run(checkout, "check-ignore", "-z", "--stdin", stdin=names))
     return {checkout / name for name in listed}
+
+
+@lru_cache(maxsize=1024)
+def _listed(checkout: Path, names: frozenset[str], _index: object) -> set[str]:
+    # Without case, because on macOS a tracked agents.md is the file that AGENTS.md opens.
+    patterns = [f":(literal,icase){name}" for name in names]
+    return _names(run(checkout, "ls-files", "-z", "--", *patterns))
+
+
+def _index_version(root: Path) -> object:
+    """A value that changes with the index, which git replaces whole at every change."""
+    checkout = checkout_at(root)
+    try:
+        index = ((checkout.git_dir if checkout else root) / "index").stat()
+    except OSError:
+        return None
+    return index.st_ino, index.st_size, index.st_mtime_ns
 
 
 def _names(output: bytes) -> set[str]:

@@ -1,0 +1,1 @@
+"""Which files each agent loads, and so where the brief has to go."""

@@ -1,0 +1,79 @@
+"""Every agent that recalld delivers to. Adding one means adding its entry here."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from recalld.files.agents import claude, codex, gemini, opencode
+from recalld.files.agents.route import Carrier, Entry, Route, Site
+from recalld.files.layout import AGENT_MD
+from recalld.paths import Paths
+from recalld.records import Agent
+
+_DROID_FILE = ".factory/AGENTS.md"
+_ANTIGRAVITY_FILE = ".agent/rules/recalld.md"
+_ANTIGRAVITY_CUT = 12_000
+
+
+def _only(file: Path, *, follows_imports: bool = False, limit: int | None = None) -> Route:
+    return Route((Carrier(file),), (file,), follows_imports, limit=limit)
+
+
+def _droid_in_project(site: Site) -> Route:
+    # Creating AGENTS.md in the root would hide CLAUDE.md from opencode, and AGENT.md from Amp.
+    shared, own = site.root / "AGENTS.md", site.root / _DROID_FILE
+    return Route((Carrier(own),), (shared, own))
+
+
+def _amp_in_project(site: Site) -> Route:
+    (file,) = site.first(site.root / "AGENTS.md") or (site.root / AGENT_MD,)
+    return _only(file, follows_imports=True)
+
+
+def _antigravity_in_project(site: Site) -> Route:
+    always_on = "---\ntrigger: always_on\n---\n\n{}".format
+    return Route((Carrier(site.root / _ANTIGRAVITY_FILE, whole=True, wrap=always_on),))
+
+
+def _antigravity_signs(paths: Paths) -> list[Path]:
+    return [paths.home / f".gemini/antigravity{edition}" for edition in ("", "-cli", "-ide")]
+
+
+ENTRIES = (
+    claude.ENTRY,
+    codex.ENTRY,
+    opencode.ENTRY,
+    gemini.ENTRY,
+    Entry(
+        "droid",
+        "Droid",
+        _DROID_FILE,
+        lambda paths: [paths.home / ".factory"],
+        _droid_in_project,
+        lambda site: _only(site.paths.home / ".factory/AGENTS.md"),
+    ),
+    Entry(
+        "amp",
+        "Amp",
+        AGENT_MD,
+        lambda paths: [paths.config_home / "amp", paths.data_home / "amp"],
+        _amp_in_project,
+        lambda site: _only(site.paths.config_home / "amp/AGENTS.md", follows_imports=True),
+    ),
+    Entry(
+        "antigravity",
+        "Antigravity",
+        _ANTIGRAVITY_FILE,
+        _antigravity_signs,
+        _antigravity_in_project,
+        lambda site: _only(
+            site.paths.home / ".gemini/GEMINI.md", follows_imports=True, limit=_ANTIGRAVITY_CUT
+        ),
+    ),
+)
+
+
+def in_use(site: Site, chosen: Sequence[Agent] | None) -> list[Entry]:
+    """The agents that the settings choose, or else those that the user has."""
+    if chosen is not None:
+        return [entry for entry in ENTRIES if entry.agent in chosen]
+    return [entry for entry in ENTRIES if any(map(site.exists, entry.signs(site.paths)))]

@@ -1,0 +1,238 @@
+"""Deciding what each file at a site should hold, so that every agent gets each line once.
+
+Nothing is written here. An agent is sent only the lines that it would not read anyway: in a
+section for the team, through an import or a link, or in a file chosen for another agent.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from recalld.errors import RecalldError
+from recalld.files import brief, layout, sections, text
+from recalld.files.agents.route import Carrier, Entry, Hint, Route, Site
+from recalld.files.faults import FileError, LeftAloneError
+from recalld.records import Agent, BriefLine
+
+MAX_IMPORTED_FILES = 40
+
+_IMPORT = re.compile(r"(?<!\S)@([^\s\0]+\.md)(?!\S)")
+
+
+@dataclass(slots=True)
+class Draft:
+    """What recalld wants in one file: all of its text, or some sections."""
+
+    path: Path
+    whole: str | None = None
+    sections: dict[str, str] = field(default_factory=dict)
+    lines: list[BriefLine] = field(default_factory=list)  # of the personal brief that it holds
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """How one agent fares at one site."""
+
+    agent: Agent
+    title: str
+    lines: dict[BriefLine, Path]  # each line that it gets, and the file that holds it
+    file: Path | None  # the file that carries the brief, whether or not it loads
+    hint: Hint | None = None
+
+
+class Plan:
+    def __init__(self, site: Site, lines: Sequence[BriefLine]) -> None:
+        self.site = site
+        self.lines = lines
+        self.audience: brief.Audience = "project" if site.project else "global"
+        self.drafts: dict[Path, Draft] = {}  # by real path
+        self.reaches: list[Reach] = []
+        self.refusals: dict[Path, RecalldError] = {}
+        self.considered: list[Carrier] = []
+        self._always_read: set[Path] = set()
+
+    def add_agent_md(self, *, with_guide: bool, shared: bool) -> None:
+        path = self.site.root / layout.AGENT_MD
+        for name in (sections.MEMORY, sections.GUIDE) if with_guide else (sections.MEMORY,):
+            self._offer_section(path, name, layout.AGENT_MD_SECTIONS[name], shared=shared)
+
+    def add_team_sections(self) -> None:
+        """Put the lines that are not personal in the tracked AGENTS.md and CLAUDE.md."""
+        lines = [line for line in self.lines if not line.personal]
+        files = [self.site.root / name for name in ("AGENTS.md", "CLAUDE.md")]
+        tracked = [f for f in files if self.site.exists(f) and self.site.survey.is_tracked(f)]
+        if lines and not tracked:
+            self.refusals[files[0]] = LeftAloneError(
+                f"{self.site.root} is in projects.shared, but tracks no AGENTS.md or CLAUDE.md.",
+                "Commit one, and the team's brief will be kept in it.",
+            )
+        for file in tracked if lines else ():
+            linked_or_imported = self._reading([file], follows_imports=True)
+            if not any(
+                real in self.drafts and sections.TEAM in self.drafts[real].sections
+                for real in linked_or_imported
+            ):
+                self._offer_section(file, sections.TEAM, brief.render(lines, "team"), shared=True)
+
+    def deliver(self, entries: Sequence[Entry]) -> None:
+        find = {e: (e.in_project if self.site.project else e.everywhere) for e in entries}
+        routes = {entry: route(self.site) for entry, route in find.items()}
+        for entry in sorted(entries, key=lambda entry: self._precedence(routes[entry])):
+            self.considered += routes[entry].carriers
+            self._always_read.update(map(_real, routes[entry].loads))
+            self.reaches.append(self._deliver(entry, routes[entry]))
+        self._keep_claude_md()
+
+    def add_brief_file(self, path: Path) -> None:
+        """BRIEF.md is always there. If an agent reads it, delivery has decided its lines."""
+        if _real(path) not in self.drafts:
+            lines = [] if _real(path) in self._always_read else self.lines
+            self._carry(Carrier(path, whole=True), lines)
+
+    def _precedence(self, route: Route) -> tuple[bool, int]:
+        # Files that other agents may read are settled first, and an import before its importer.
+        is_private = not any(
+            carrier.path in route.loads and not carrier.whole for carrier in route.carriers[:1]
+        )
+        return is_private, len(self._reading(route.loads, route.follows_imports))
+
+    def _deliver(self, entry: Entry, route: Route) -> Reach:
+        wanted = [line for line in self.lines if entry.agent not in line.loaded_by]
+        got = self._found(wanted, route)
+        missing = [line for line in wanted if line not in got]
+        direct = set(map(_real, route.loads))
+        hint = route.import_caveat if set(got.values()) - direct else None
+        if not missing:
+            return Reach(entry.agent, entry.title, got, next(iter(got.values()), None), hint)
+
+        obstacle = route.obstacle
+        for carrier in route.carriers:
+            try:
+                self._check(entry, route, carrier, missing)
+            except RecalldError as refusal:
+                is_fault = not isinstance(refusal, LeftAloneError)
+                obstacle = obstacle or Hint(refusal.cause, refusal.fix, is_fault=is_fault)
+                continue
+            self._carry(carrier, missing)
+            if not (carrier.caveat and carrier.caveat.blocks):
+                got |= dict.fromkeys(missing, _real(carrier.path))
+            return Reach(entry.agent, entry.title, got, carrier.path, carrier.caveat or hint)
+        return Reach(entry.agent, entry.title, got, None, obstacle)
+
+    def _check(self, entry: Entry, route: Route, carrier: Carrier, lines: list[BriefLine]) -> None:
+        """Raise the reason why a carrier cannot be used, if there is one."""
+        if carrier.whole:
+            return
+        body = carrier.wrap(brief.render(lines, self.audience))
+        result = self._check_section(carrier.path, sections.PERSONAL, body, shared=False)
+        if route.limit and carrier.path in route.loads and body not in _cut(result, route.limit):
+            raise LeftAloneError(
+                f"{entry.title} cuts {carrier.path} at {route.limit / 1024:.3g} KiB, "
+                "before the brief would end.",
+                "Shorten the file, or put the RECALLD markers at its top (docs/files.md).",
+            )
+
+    def _check_section(self, path: Path, name: str, body: str, *, shared: bool) -> str:
+        """The file's text with the section, if the promises let it be put there."""
+        survey, within = self.site.survey, self.site.boundary(path)
+        survey.watch(path)
+        current = text.read(path, within=within) or ""
+        result = sections.put(current, path, name, body)
+        is_users = sections.has_other_text(current, path)
+        is_marked = name in sections.bodies(current, path)
+        if self.site.exists(path) and not is_marked and survey.is_tracked(path):
+            if shared:
+                return result
+            start, end = (sections.marker(path, name, word) for word in ("START", "END"))
+            sharing = ", or list the project in projects.shared" if self.site.project else ""
+            raise LeftAloneError(
+                f"{path} is tracked by git, so it was left alone.",
+                f"Add the lines `{start}` and `{end}` to it{sharing}.",
+            )
+        if not is_users and (copy := survey.users_copy(path)) and not survey.is_tracked(path):
+            raise LeftAloneError(
+                f"{path} cannot be excluded from git without also excluding your own {copy}.",
+                "Commit or rename that file.",
+            )
+        return result
+
+    def _offer_section(self, path: Path, name: str, body: str, *, shared: bool) -> None:
+        try:
+            self._check_section(path, name, body, shared=shared)
+        except RecalldError as refusal:
+            self.refusals.setdefault(path, refusal)
+        else:
+            self._draft(path).sections[name] = body
+
+    def _keep_claude_md(self) -> None:
+        """Amp reads CLAUDE.md only where there is no AGENT.md, so a new one must import it."""
+        agent_md, claude_md = self.site.root / layout.AGENT_MD, self.site.root / "CLAUDE.md"
+        if not self.site.project or _real(agent_md) not in self.drafts:
+            return
+        current = self.site.read(agent_md)
+        is_new = sections.KEPT_IMPORT in current or not sections.has_other_text(current, agent_md)
+        was_read = self.site.first(self.site.root / "AGENTS.md", claude_md) == (claude_md,)
+        if is_new and was_read and _real(claude_md) != _real(agent_md):
+            name = sections.KEPT_IMPORT
+            self._offer_section(agent_md, name, layout.AGENT_MD_SECTIONS[name], shared=False)
+
+    def _carry(self, carrier: Carrier, lines: Sequence[BriefLine]) -> None:
+        draft = self._draft(carrier.path)
+        draft.lines = [line for line in self.lines if line in lines or line in draft.lines]
+        content = carrier.wrap(brief.render(draft.lines, self.audience))
+        if carrier.whole:
+            draft.whole = content
+        else:
+            draft.sections[sections.PERSONAL] = content
+
+    def _draft(self, path: Path) -> Draft:
+        self.site.survey.watch(path)
+        return self.drafts.setdefault(_real(path), Draft(path))
+
+    def _found(self, lines: Sequence[BriefLine], route: Route) -> dict[BriefLine, Path]:
+        found: dict[BriefLine, Path] = {}
+        for real, content in self._reading(route.loads, route.follows_imports).items():
+            read = content if route.limit is None else _cut(content, route.limit)
+            found |= {line: real for line in lines if line not in found and brief.holds(read, line)}
+        return found
+
+    def _reading(self, files: Sequence[Path], follows_imports: bool) -> dict[Path, str]:
+        """What an agent will read in some files once the drafts are written, by real path."""
+        reading: dict[Path, str] = {}
+        queue = list(files)
+        while queue and len(reading) < MAX_IMPORTED_FILES:
+            path = queue.pop(0)
+            if _real(path) in reading or not (content := self._future(path)):
+                continue
+            reading[_real(path)] = content
+            for line in sections.unfenced_lines(content) if follows_imports else ():
+                imported = (
+                    path.parent / self.site.paths.expand(n) for n in _IMPORT.findall(line[0])
+                )
+                queue += [file for file in imported if _real(file).is_relative_to(self.site.root)]
+        return reading
+
+    def _future(self, path: Path) -> str:
+        draft = self.drafts.get(_real(path), Draft(path))
+        if draft.whole is not None:
+            return draft.whole
+        content = self.site.read(path)
+        if brief.is_brief(content):
+            return ""  # an earlier brief, which this plan replaces
+        with suppress(FileError):
+            if sections.PERSONAL not in draft.sections:
+                content = sections.remove(content, path, sections.PERSONAL)
+            for name, body in draft.sections.items():
+                content = sections.put(content, path, name, body)
+        return content
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _cut(content: str, limit: int) -> str:
+    return content.encode()[:limit].decode(errors="ignore")

@@ -1,0 +1,28 @@
+"""Edits to an agent's own JSON config, which only a command of the user's makes.
+
+Each adds one element to the array at some keys, and is journalled so that it can be taken back.
+"""
+
+from pathlib import Path
+
+from recalld.files import agent_config, text
+from recalld.files.agent_config import Keys
+from recalld.service.app import App
+from recalld.service.delivery import edits, journal
+from recalld.store import written
+
+
+def add(app: App, project: str, path: Path, keys: Keys, value: object) -> bool:
+    return journal.apply_one(app, project, edits.config(path, keys, value, present=True))
+
+
+def remove(app: App, project: str, path: Path, keys: Keys, value: object) -> bool:
+    changed = journal.apply_one(app, project, edits.config(path, keys, value, present=False))
+    entry = written.get(app.db, journal.real_path(path))
+    if entry and entry.kind == "config" and not entry.undo.get("elements"):
+        journal.forget(app, entry)
+    return changed
+
+
+def present(path: Path, keys: Keys, value: object) -> bool:
+    return agent_config.contains(text.read(path), path, keys, value)

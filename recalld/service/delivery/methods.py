@@ -1,0 +1,12 @@
+"""The use cases of delivery, by their names on the control socket."""
+
+from collections.abc import Callable
+from typing import Any
+
+from recalld.service.delivery.setup import setup_apply, setup_plan, setup_undo
+
+METHODS: dict[str, Callable[..., Any]] = {
+    "setup_plan": setup_plan,
+    "setup_apply": setup_apply,
+    "setup_undo": setup_undo,
+}

@@ -1,0 +1,52 @@
+"""The plans for all the sites of a project, or for the global brief. Nothing is written here."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from recalld.config import covers
+from recalld.files import layout
+from recalld.files.agents.entries import in_use
+from recalld.files.agents.plan import Plan
+from recalld.files.agents.route import Site
+from recalld.files.survey import Survey
+from recalld.projects.repository import common_dir_of, working_trees
+from recalld.records import BriefLine
+from recalld.service.app import App
+from recalld.service.delivery.places import is_shared
+
+
+def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Survey) -> list[Plan]:
+    """A plan for each working tree, the main one first."""
+    root = Path(project)
+    survey.watch(root)
+    survey.watch(root / ".git")
+    # A repository may gain a worktree, and a plain folder a project.
+    common_dir = common_dir_of(root)
+    survey.watch(common_dir / "worktrees" if common_dir else root, listing=True)
+    agents = in_use(Site(app.paths, survey), app.settings.files.agents)
+    trees = [tree for tree in working_trees(root) if str(tree).isprintable() or tree == root]
+
+    main = Plan(Site(app.paths, survey, project, root), lines)
+    shared = is_shared(app, project)
+    main.add_agent_md(with_guide=survey.exists(root / layout.GUIDE), shared=shared)
+    # Only in the main checkout: git will not remove a worktree with changes in it.
+    if shared:
+        main.add_team_sections()
+    main.deliver(agents if root in trees else [])
+    main.add_brief_file(root / layout.BRIEF)
+
+    plans = [main]
+    for tree in trees:
+        if tree != root and not covers(app.settings.projects.exclude, str(tree)):
+            survey.watch(tree / ".git")
+            plans.append(Plan(Site(app.paths, survey, project, tree), lines))
+            plans[-1].deliver(agents)
+    return plans
+
+
+def plan_global(app: App, lines: Sequence[BriefLine], survey: Survey) -> Plan:
+    plan = Plan(Site(app.paths, survey), lines)
+    plan.deliver(in_use(plan.site, app.settings.files.agents))
+    if lines:
+        plan.add_brief_file(layout.global_brief(app.paths))
+    return plan

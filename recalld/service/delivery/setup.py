@@ -1,0 +1,86 @@
+"""The edits to agents' own configs that `recalld install` makes and `uninstall` takes back."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from recalld.errors import RecalldError
+from recalld.files import layout
+from recalld.files.agents.entries import in_use
+from recalld.files.agents.route import ConfigEntry, Entry, Site
+from recalld.files.survey import Survey
+from recalld.records import Json
+from recalld.service.app import App
+from recalld.service.delivery import config_edits
+from recalld.service.delivery.withdrawal import retract
+from recalld.store import projects, written
+
+
+def setup_plan(app: App) -> Json:
+    """Say what installing would change: `edits` to agents' configs, and where it `writes`."""
+    return {
+        "edits": [_described(agent, edit) for agent, edit in _missing(app)],
+        "writes": _writes(app),
+    }
+
+
+def setup_apply(app: App) -> Json:
+    """Make the edits of `setup_plan`, and return the `edits` made and any `problems`."""
+    made, problems = [], {}
+    for agent, edit in list(_missing(app)):
+        try:
+            config_edits.add(app, "", edit.path, edit.keys, edit.value)
+            made.append(_described(agent, edit))
+        except RecalldError as error:
+            problems[edit.path] = _problem(str(edit.path), error)
+    if made:
+        projects.touch_all(app.db)
+    return {"edits": made, "problems": list(problems.values())}
+
+
+def setup_undo(app: App) -> Json:
+    """Take back every edit to an agent's config, and return the `files` changed and `problems`."""
+    files: list[str] = []
+    problems: list[Json] = []
+    for entry in written.everything(app.db):
+        if entry.kind == "config":
+            outcome = retract(app, entry.project, [entry])
+            files += map(str, outcome.written)
+            problems += (_problem(str(path), error) for path, error in outcome.failed.items())
+    # The journal may have been lost with the database.
+    site = Site(app.paths, Survey())
+    for edit in (edit for agent in in_use(site, None) for edit in agent.setup(site)):
+        with suppress(RecalldError):  # what stands in the way was reported above
+            if config_edits.remove(app, "", edit.path, edit.keys, edit.value):
+                files.append(str(edit.path))
+    return {"files": list(dict.fromkeys(files)), "problems": problems}
+
+
+def _missing(app: App) -> Iterator[tuple[Entry, ConfigEntry]]:
+    site = Site(app.paths, Survey())
+    for agent in in_use(site, app.settings.files.agents):
+        yield from ((agent, edit) for edit in agent.setup(site) if not _is_made(site, edit))
+
+
+def _is_made(site: Site, edit: ConfigEntry) -> bool:
+    listed = site.setting(edit.path, *edit.keys)
+    return isinstance(listed, list) and edit.value in listed
+
+
+def _described(agent: Entry, edit: ConfigEntry) -> Json:
+    change = f'add "{edit.value}" to `{".".join(edit.keys)}`'
+    return {"agent": agent.agent, "path": str(edit.path), "change": change}
+
+
+def _problem(subject: str, error: RecalldError) -> Json:
+    return {"subject": subject, "cause": error.cause, "fix": error.fix}
+
+
+def _writes(app: App) -> list[str]:
+    site = Site(app.paths, Survey())
+    places = [f"In each active project, excluded from git: {layout.FOLDER}/ and {layout.AGENT_MD}"]
+    for agent in in_use(site, app.settings.files.agents):
+        carriers = agent.everywhere(site).carriers
+        file = layout.global_brief(app.paths) if agent.setup(site) else carriers[0].path
+        where = f"{agent.project_file} in each project, and {app.paths.abbreviate(file)}"
+        places.append(f"For {agent.title}: {where}")
+    return places
