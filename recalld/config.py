@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     ValidationInfo,
@@ -27,10 +28,18 @@ def _absolute(path: str, info: ValidationInfo) -> str:
     return os.path.realpath(expanded)
 
 
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("it should be a number, not true or false")
+    return value
+
+
+_Number = BeforeValidator(_not_a_switch)
 Location = Annotated[str, AfterValidator(_absolute)]
-Count = Annotated[int, Field(ge=1)]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-Share = Annotated[float, Field(ge=0, le=1)]
+Whole = Annotated[int, Field(ge=0), _Number]
+Count = Annotated[int, Field(ge=1), _Number]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), _Number]
+Share = Annotated[float, Field(ge=0, le=1), _Number]
 
 
 def covers(patterns: Sequence[str], path: str) -> bool:
@@ -53,7 +62,7 @@ class LogSettings(Section):
     roots: tuple[Location, ...] = ()
     scan_seconds: Positive = 300
     max_line_mib: Count = 16
-    workers: Annotated[int, Field(ge=0)] = 2
+    workers: Whole = 2
 
 
 class ScreenSettings(Section):
@@ -75,7 +84,7 @@ class RuleSettings(Section):
     recurrence_window: Count = 20
     failures_to_escalate: Count = 2
     quiet_days: Positive = 56
-    similarity: Annotated[float, Field(gt=0, le=1)] = 0.6
+    similarity: Annotated[float, Field(gt=0, le=1), _Number] = 0.6
     require_approval: bool = False
 
 
@@ -133,10 +142,10 @@ class ModelSettings(Section):
     path: str = ""
     base_url: str = ""
     api_key_env: str = ""
-    daily_tokens: Annotated[int, Field(ge=0)] = 100_000
+    daily_tokens: Whole = 100_000
     exclude: tuple[Location, ...] = ()
     timeout_seconds: Positive = 180
-    retries: Annotated[int, Field(ge=0)] = 2
+    retries: Whole = 2
     concurrency: Count = 3
     batch_turns: Count = 40
 

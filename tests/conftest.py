@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.home import Home
+from tests.support.inprocess import Recalld
 
 settings.register_profile("patient", deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("patient")
@@ -20,3 +21,8 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(scratch.path)
     return scratch
+
+
+@pytest.fixture
+def recalld(home):
+    return Recalld(home)

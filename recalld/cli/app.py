@@ -1,6 +1,7 @@
 """The command tree, gathered from the modules in `commands/`."""
 
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from recalld import __version__
 from recalld.cli import commands
+from recalld.errors import RecalldError, UsageError
 
 
 def _print_version(wanted: bool) -> None:
@@ -30,7 +32,6 @@ def _options(
 def build() -> typer.Typer:
     app = typer.Typer(
         callback=_options,
-        no_args_is_help=True,
         add_completion=False,
         # Typer's own tracebacks show local variables, which hold what people typed.
         pretty_exceptions_enable=False,
@@ -42,4 +43,11 @@ def build() -> typer.Typer:
 
 
 def run() -> None:
-    build()(prog_name="recalld")
+    try:
+        sys.exit(build()(sys.argv[1:] or ["--help"], prog_name="recalld", standalone_mode=False))
+    except typer.Abort:
+        raise RecalldError("Stopped, with nothing more changed.") from None
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "recalld"
+        raise UsageError(error.format_message(), f"See `{command} --help`.") from None

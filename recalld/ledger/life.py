@@ -125,11 +125,12 @@ def _word(rule: Rule, phrasings: Sequence[Phrasing], now: float) -> Rule:
     """Word an entry. A person's sentence lasts only as long as its turn is evidence."""
     if rule.phrasing and rule.phrasing.wording != "own":
         return rule
-    if (rule.status == "observing" and not rule.approved) or rule.phrasing is None:
-        return replace(rule, phrasing=phrasings[0] if phrasings else None)
-    if rule.phrasing in phrasings:
+    is_settled = rule.status != "observing" or rule.approved
+    if is_settled and rule.phrasing in phrasings:
         return rule
-    # The turn that this sentence came from is no longer evidence.
+    if rule.phrasing:
+        # An approval was of one sentence, and does not pass to another.
+        rule = replace(rule, approved=False)
     if rule.status == "hot" and phrasings:
         return noted(adopt(rule, phrasings[0], now), "reworded: its sentence was withdrawn", now)
     return replace(rule, phrasing=phrasings[0] if phrasings else None)

@@ -69,11 +69,13 @@ class App:
         with self.exclusive():
             self.settings, self.assessor_sources, self.assessor = settings, sources, assessor
 
-    def recover(self) -> None:
-        """Replace the store after an error for which `backup.is_damage` holds."""
+    def recover(self, damaged: Database) -> None:
+        """Replace a store that was found damaged, unless another thread already has."""
         with self.exclusive():
-            self.db.close()
-            self.db = backup.recover(self.db.path, self.now())
+            if self.db is not damaged:
+                return
+            damaged.close()
+            self.db = backup.recover(damaged.path, self.now())
 
     def close(self) -> None:
         self.stopping.set()

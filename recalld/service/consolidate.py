@@ -4,8 +4,6 @@ Each step leaves in the store whatever the next one needs, so a run can stop any
 next run finishes it.
 """
 
-from collections.abc import Iterable
-
 from recalld.records import DAY
 from recalld.service import reconfiguring
 from recalld.service.app import App
@@ -15,7 +13,7 @@ from recalld.service.ledger import update_ledger
 from recalld.service.publishing import GLOBAL, Run, publish, should_have_files
 from recalld.service.stashes import steps as stashes
 from recalld.service.stated import steps as stated
-from recalld.service.trust.steps import before_ledger
+from recalld.service.trust import steps as trust
 from recalld.store import backup, clusters, meta, problems, projects, turns
 
 LAST_RUN = "last run"
@@ -34,12 +32,12 @@ def consolidate(app: App, *, eager: bool = False) -> Run:
             daily = daily_run_is_due(app)
             _mark_work(app, daily=daily, eager=eager)
             active = active_projects(app)
-        run = Run(stashes=stashes.read_stashes(app, active))
+        run = Run(stashes=stashes.read_stashes(app, active, eager=eager))
         judging.judge_turns(app, eager=eager)
         stated.capture(app)
-        _settle_ledger(app)
+        _settle_ledger(app, run)
         if judging.word_rules(app):
-            _settle_ledger(app)
+            _settle_ledger(app, run)
         _publish(app, run)
         with app.exclusive():
             if daily and not app.stopping.is_set():
@@ -53,7 +51,7 @@ def refresh(app: App) -> Run:
     run = Run()
     with app.exclusive():
         reconfiguring.apply_settings(app)
-        _settle_ledger(app)
+        _settle_ledger(app, run)
         _publish(app, run)
         backup.save(app.db)
     return run
@@ -103,16 +101,15 @@ def _mark_work(app: App, *, daily: bool, eager: bool) -> None:
             projects.touch_all(app.db)
 
 
-def _settle_ledger(app: App) -> None:
+def _settle_ledger(app: App, run: Run) -> None:
     """Update the ledger, having first taken in what people wrote in the files it will replace."""
     with app.exclusive():
-        _take_in_edits(app, projects.waiting(app.db))
+        outdated = (projects.get(app.db, path) for path in projects.waiting(app.db) if path)
+        writable = [project.path for project in outdated if should_have_files(app, project)]
+        for path, lines in trust.before_ledger(app, writable).items():
+            if lines:
+                run.taken_in.setdefault(path, []).extend(lines)
     update_ledger(app)
-
-
-def _take_in_edits(app: App, paths: Iterable[str]) -> None:
-    rows = (projects.get(app.db, path) for path in paths if path != GLOBAL)
-    before_ledger(app, [row.path for row in rows if should_have_files(app, row)])
 
 
 def _publish(app: App, run: Run) -> None:
@@ -120,11 +117,13 @@ def _publish(app: App, run: Run) -> None:
         if projects.waiting(app.db, limit=1):
             for path in projects.waiting(app.db, projects.COUNTS_MOVED, _COUNT_REFRESHES):
                 projects.touch(app.db, path)
-    _settle_ledger(app)
+    _settle_ledger(app, run)
     with app.exclusive():
         outdated = projects.waiting(app.db)
     # The global brief goes last, so that a rule moving into it is never loaded twice.
     publish(app, sorted(outdated, key=lambda path: path == GLOBAL), run)
+    with app.exclusive():
+        trust.after_ledger(app)
 
 
 def _finish_daily_run(app: App) -> None:

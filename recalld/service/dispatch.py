@@ -48,13 +48,15 @@ def call(app: App, name: str, params: Mapping[str, object]) -> Any:
 
 def with_sound_store(app: App, work: Callable[[], Any]) -> Any:
     """Do some work, again after recovery if it finds the store damaged."""
+    db = app.db
     try:
         try:
             return work()
         except sqlite3.DatabaseError as error:
-            if not backup.is_damage(error):
+            # A store is closed only to be recovered, which a full disk may have cut short.
+            if not (backup.is_damage(error) or (db.closed and not app.stopping.is_set())):
                 raise
-        app.recover()
+        app.recover(db)
         return work()
     except sqlite3.OperationalError as error:
         if not backup.is_unavailable(error):

@@ -10,6 +10,7 @@ from recalld.service.entries import without_quotes
 from recalld.service.judging import steps as judging
 from recalld.service.stashes import steps as stashes
 from recalld.service.stated import steps as stated
+from recalld.service.trust import steps as trust
 from recalld.store import conversations, deliveries, memories, problems, projects, rules, turns
 
 
@@ -32,6 +33,7 @@ def purge_project(app: App, project: str) -> int:
 def exclude_project(app: App, project: str) -> None:
     """Withdraw a project's evidence and files. Its logs can bring it back."""
     stated.forget_project(app, project)
+    trust.forget_project(app, project)
     withdrawn = withdraw_project(app, project)
     with app.db.transaction():
         _erase_words(app, project)

@@ -50,7 +50,7 @@ def once(app: App, *, dry_run: bool = False, directory: str = "") -> Json:
         read = ingest(app, progress=app.progress).turns
         run = consolidate(app, eager=True)
         with app.exclusive():
-            changed = bool(run.reports or any(run.stashes.values()))
+            changed = bool(run.reports or run.taken_in or any(run.stashes.values()))
             changed = changed or before != rules.everything(app.db)
             return _result(app, _summary(app, run, started) if changed else None, read)
 
@@ -68,6 +68,7 @@ def _summary(app: App, run: Run, started: float) -> Report:
     entries = all_entries(app, quoted=False)
     summary = Report(app.now(), entries, newly_hot(entries, started))
     summary.stashes = [name for names in run.stashes.values() for name in names]
+    summary.taken_in = [line for lines in run.taken_in.values() for line in lines]
     for report in run.reports.values():
         summary.facts += report.facts
         summary.episodes += report.episodes

@@ -22,6 +22,7 @@ class Run:
     """What one consolidation did."""
 
     stashes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    taken_in: dict[str, list[str]] = field(default_factory=dict)  # imports and vetoes, by project
     reports: dict[str, Report] = field(default_factory=dict)  # by project, if its files changed
 
 
@@ -67,7 +68,7 @@ def newly_hot(entries: Iterable[Entry], since: float) -> list[str]:
 
 
 def has_something_to_say(view: ProjectView) -> bool:
-    return bool(view.entries or view.clusters or view.facts or view.episodes)
+    return bool(view.entries or view.clusters or view.facts or view.episodes or view.processed)
 
 
 def _publish_global(app: App, run: Run) -> None:
@@ -91,11 +92,13 @@ def _publish_project(app: App, project: Project, run: Run) -> None:
     troubles = problems.of_area(app.db, area_of(path))
     published = delivery.publish_project(app, path, views.documents(app, view), lines)
     _record(app, path, published)
-    changed = published.written or troubles != problems.of_area(app.db, area_of(path))
+    troubles_changed = troubles != problems.of_area(app.db, area_of(path))
+    changed = published.written or troubles_changed or run.taken_in.get(path)
     if project.published and not changed:
         return
     report = _project_report(app, project, view, _files_report(app, published))
     report.stashes += run.stashes.get(path, ())
+    report.taken_in += run.taken_in.get(path, ())
     if withheld:
         report.notes.append(f"Quotes, error lines and friction episodes: {withheld}")
     run.reports[path] = report

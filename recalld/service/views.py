@@ -21,6 +21,7 @@ from recalld.service import entries
 from recalld.service.app import App
 from recalld.service.clustering import is_common
 from recalld.service.ledger import reach_of
+from recalld.service.stashes import steps as stashes
 from recalld.store import clusters, memories, rules, turns
 from recalld.store.turns import StoredTurn
 
@@ -54,6 +55,7 @@ def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
             [*map(_inert_episode, memories.episodes(app.db, project)), *map(_episode, friction)],
             key=lambda episode: -episode.at,
         ),
+        processed=stashes.processed(app, project),
         friction_read_at=[stored.read_at for stored in friction],
     )
 
@@ -66,7 +68,7 @@ def documents(app: App, view: ProjectView) -> dict[str, str]:
         "ledger.json": render_ledger(view.entries),
         "friction/antigen_clusters.json": render_clusters.render_clusters(view.clusters),
         "friction/antigen_review.md": render_clusters.render_review(view.clusters),
-    }
+    } | ({".processed": view.processed} if view.processed else {})
 
 
 def project_lines(app: App, project: str, view: ProjectView) -> list[BriefLine]:

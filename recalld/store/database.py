@@ -25,6 +25,7 @@ class Database:
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
+        self.closed = False
         self.connection = sqlite3.connect(
             f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}",
             uri=True,
@@ -77,6 +78,7 @@ class Database:
             raise
 
     def close(self) -> None:
+        self.closed = True
         self.connection.close()
 
     def _refuse_newer(self) -> None:

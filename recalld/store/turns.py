@@ -76,8 +76,10 @@ def latest_revision(db: Database) -> int:
 
 
 def counts(db: Database) -> dict[str, int]:
-    total, friction = db.execute("SELECT count(*), total(friction) FROM turns").fetchone()
-    return {"turns": total, "friction": int(friction)}
+    return {
+        "turns": db.value("SELECT count(*) FROM turns"),
+        "friction": db.value("SELECT count(*) FROM turns WHERE friction"),
+    }
 
 
 def save(

@@ -28,6 +28,7 @@ class Report:
     entries: Sequence[Entry] = ()
     newly_hot: Sequence[str] = ()
     stashes: list[str] = field(default_factory=list)
+    taken_in: list[str] = field(default_factory=list)  # what was imported, or vetoed by hand
     facts: Tally = field(default_factory=Tally)
     episodes: Tally = field(default_factory=Tally)
     written: list[str] = field(default_factory=list)
@@ -41,6 +42,7 @@ def render_report(report: Report) -> str:
     return document(
         f"# recalld report, {date(report.at)}",
         bullets(_summary(report)),
+        *_section("Taken in", [inert(line) for line in report.taken_in]),
         *_section("Ledger", _ledger_lines(report.entries)),
         *_section(
             "Files that would be written, with the briefs that follow from them"

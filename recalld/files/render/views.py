@@ -60,6 +60,7 @@ class ProjectView:
     clusters: Sequence[Cluster] = ()
     facts: Sequence[str] = ()
     episodes: Sequence[Episode] = ()  # newest first
+    processed: str = ""  # the text of `.processed`, which lists the stashes that were read
     friction_read_at: Sequence[float] = ()  # when each friction episode was read
 
 

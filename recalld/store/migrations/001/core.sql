@@ -63,6 +63,7 @@ CREATE INDEX turns_by_project ON turns (project, cluster);
 CREATE INDEX turns_by_revision ON turns (revision);
 CREATE INDEX turns_by_cluster ON turns (cluster, conversation, project, at, severe)
     WHERE cluster != '';
+CREATE INDEX turns_with_friction ON turns (friction, at) WHERE friction;
 CREATE INDEX turns_unplaced ON turns (at, id) WHERE unplaced;
 CREATE INDEX turns_unjudged ON turns (at) WHERE worth_judging AND NOT judged;
 

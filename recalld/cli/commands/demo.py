@@ -1,0 +1,89 @@
+"""`recalld demo`."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from recalld.cli import client
+from recalld.cli.output import say
+from recalld.errors import UsageError
+from recalld.paths import Paths
+from recalld.records import Json
+
+commands = typer.Typer()
+
+# All that the demo takes from the real environment. Anything else could lead out of its home.
+_INHERITED = ("PATH", "LANG", "LC_ALL", "TZ")
+
+
+@commands.command()
+def demo(
+    keep: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Use this new folder as home, and keep it.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the demo's HTML report.")
+    ] = None,
+) -> None:
+    """Run the real pipeline on a made-up history, in a temporary home."""
+    from recalld.service.demo import replay, story
+
+    with _scratch_home(keep) as paths:
+        replay.replay(paths)
+        with client.Session(paths) as session:
+            turns, rules = session.call("turns"), session.call("rules")
+            if html:
+                html.write_text(session.call("report_html"), encoding="utf-8")
+        conversations = len({turn["conversation"] for turn in turns})
+        say(f"recalld read {len(turns)} made-up messages in {conversations} conversations.")
+        _show_rules(turns, rules)
+        _show_files(paths, replay.project_folder(paths, story.PROJECTS[0]))
+        if keep:
+            say(f"\nLook around with: HOME={paths.home} recalld rules")
+    say("\nNothing of yours was read or changed. For your own logs: recalld once --dry-run")
+
+
+@contextmanager
+def _scratch_home(keep: Path | None) -> Iterator[Paths]:
+    if keep and keep.exists() and (not keep.is_dir() or any(keep.iterdir())):
+        raise UsageError(f"{keep} is in use.", "Give --keep a new or empty folder.")
+    with ExitStack() as stack:
+        home = keep or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="recalld-")))
+        home.mkdir(parents=True, exist_ok=True)
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        yield Paths({**inherited, "HOME": str(home.resolve())})
+
+
+def _show_rules(turns: list[Json], rules: list[Json]) -> None:
+    _heading("The corrections that recurred, and the rule made from each")
+    for rule in rules:
+        for turn in turns:
+            if turn["rule"] == rule["id"]:
+                say(f'  {turn["at"][:10]}  {Path(turn["project"]).name}  "{turn["text"]}"')
+        state = "loaded" if rule["status"] == "hot" else "waiting for approval or more evidence"
+        if len(rule["attempts"]) > 1:
+            state += ", in new words since the first did not work"
+        say(f"  => {rule['id']} ({state})\n     {rule['rule']}\n")
+
+
+def _show_files(paths: Paths, project: Path) -> None:
+    for title, file in (
+        ("What Claude Code now loads", paths.claude_dir / "rules" / "recalld.md"),
+        ("One project's memory", project / ".amp" / "remember" / "MEMORY.md"),
+    ):
+        _heading(f"{title}: {paths.abbreviate(file)}")
+        for line in file.read_text(encoding="utf-8").splitlines():
+            say(f"  {line}".rstrip())
+    _heading("Every file written in that project")
+    for file in sorted(project.rglob("*")):
+        if file.is_file():
+            say(f"  {file.relative_to(project)}")
+
+
+def _heading(title: str) -> None:
+    typer.secho(f"\n{title}\n", bold=True)

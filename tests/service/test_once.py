@@ -1,0 +1,74 @@
+from tests.support.lessons import LINT, UV, files_in, remembered, teach
+
+
+def test_the_report_says_what_happened_and_ends_with_candidates(home):
+    shop = home.repository()
+    teach(home, shop, LINT, days_ago=2)
+    teach(home, shop, [UV] * 3, days_ago=1)
+    printed = home.run("once").stdout
+    ids = {rule["status"]: rule["id"] for rule in home.json("rules")}
+    for report in (printed, remembered(shop, "report.md")):
+        assert "- Episodes: 8 (8 new)\n- Antigens: 1 high, 1 medium, 0 low\n" in report
+        assert f"- Newly hot: {ids['hot']}\n- AGENT_RULES.md: created\n" in report
+        assert ".amp/remember/MEMORY.md" in report
+        assert report.splitlines()[-1].startswith(f"- {ids['observing']}: ")
+    assert home.run("once").stdout == "nothing to consolidate\n"
+
+
+def test_a_dry_run_shows_the_rule_and_changes_nothing(home):
+    shop = home.repository()
+    teach(home, shop, LINT, days_ago=1)
+    printed = home.run("once", "--dry-run").stdout
+    assert "Newly hot: ag-001" in printed
+    assert "~/src/shop/.amp/remember/MEMORY.md" in printed
+    assert files_in(shop) == {}
+    assert not (home.paths.claude_dir / "rules").exists()
+    assert home.json("turns") == []
+
+
+def test_a_dry_run_withdraws_nothing(home, recalld):
+    shop = home.repository()
+    teach(home, shop, LINT, days_ago=1)
+    recalld.once()
+    before = files_in(shop)
+    home.configure('[projects]\nexclude = ["~/src/shop"]')
+    assert "would be removed" in recalld.once(dry_run=True)
+    assert files_in(shop) == before
+
+
+def test_turns_are_listed_with_their_rule(home):
+    shop = home.repository()
+    logs = teach(home, shop, LINT[:2], days_ago=1)
+    home.run("once")
+    task, correction = home.json("turns")[:2]
+    assert (task["friction"], task["rule"]) == (False, None)
+    assert correction | {"at": "", "key": 0} == {
+        "id": logs[0].turn_ids[1],
+        "key": 0,
+        "agent": "claude",
+        "conversation": logs[0].session,
+        "project": str(shop),
+        "at": "",
+        "text": LINT[0],
+        "friction": True,
+        "standing": False,
+        "rule": "ag-001",
+    }
+    assert len(home.run("turns", "--friction").stdout.splitlines()) == 2
+
+
+def test_the_clusters_file_has_the_strongest_first(home, recalld):
+    shop = home.repository()
+    teach(home, shop, [UV], days_ago=1)
+    logs = teach(home, shop, LINT[:3], days_ago=2)
+    recalld.once()
+    lint, tool = remembered(shop, "friction/antigen_clusters.json")
+    assert (lint["suggested_artifact"], lint["confidence"], lint["sessions"]) == (
+        "antigen",
+        "medium",
+        3,
+    )
+    assert lint["session_ids"] == sorted(log.session for log in logs)
+    assert lint["preceding"] == {"action": "Edit cart.py", "result": "ok", "error": ""}
+    assert (tool["suggested_artifact"], tool["contexts"]) == ("episode", [UV])
+    assert f'> "{UV}"' in remembered(shop, "friction/antigen_review.md")
