@@ -26,7 +26,7 @@ class Written:
     undo: Json = field(default_factory=dict)  # what it takes to put the file back, by kind
     exclude_file: str = ""
     pattern: str = ""
-    pending: bool = False
+    pending: str = ""  # the digest of a write that was begun and not seen to end
 
 
 def get(db: Database, path: Path) -> Written | None:
@@ -44,7 +44,7 @@ def everything(db: Database) -> list[Written]:
 
 
 def pending(db: Database) -> list[Written]:
-    return [_written(row) for row in db.execute("SELECT * FROM written WHERE pending")]
+    return [_written(row) for row in db.execute("SELECT * FROM written WHERE pending != ''")]
 
 
 def save(db: Database, entry: Written) -> None:
@@ -118,5 +118,5 @@ def _written(row: sqlite3.Row) -> Written:
         json.loads(row["undo"]),
         row["exclude_file"],
         row["pattern"],
-        bool(row["pending"]),
+        row["pending"],
     )

@@ -6,7 +6,7 @@ section for the team, through an import or a link, or in a file chosen for anoth
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +18,9 @@ from recalld.files.faults import FileError, LeftAloneError
 from recalld.records import Agent, BriefLine
 
 MAX_IMPORTED_FILES = 40
+
+# The sections that recalld has put in each file, which go unless a plan asks for them again.
+Placed = Mapping[Path, Collection[str]]
 
 _IMPORT = re.compile(r"(?<!\S)@([^\s\0]+\.md)(?!\S)")
 
@@ -44,7 +47,7 @@ class Reach:
 
 
 class Plan:
-    def __init__(self, site: Site, lines: Sequence[BriefLine]) -> None:
+    def __init__(self, site: Site, lines: Sequence[BriefLine], placed: Placed) -> None:
         self.site = site
         self.lines = lines
         self.audience: brief.Audience = "project" if site.project else "global"
@@ -52,6 +55,7 @@ class Plan:
         self.reaches: list[Reach] = []
         self.refusals: dict[Path, RecalldError] = {}
         self.considered: list[Carrier] = []
+        self._placed = placed
         self._always_read: set[Path] = set()
 
     def add_agent_md(self, *, with_guide: bool, shared: bool) -> None:
@@ -223,8 +227,9 @@ class Plan:
         if brief.is_brief(content):
             return ""  # an earlier brief, which this plan replaces
         with suppress(FileError):
-            if sections.PERSONAL not in draft.sections:
-                content = sections.remove(content, path, sections.PERSONAL)
+            for name in {sections.PERSONAL, *self._placed.get(_real(path), ())}:
+                if name not in draft.sections:
+                    content = sections.remove(content, path, name)
             for name, body in draft.sections.items():
                 content = sections.put(content, path, name, body)
         return content

@@ -92,11 +92,14 @@ def recover(app: App) -> None:
             safe.discard_temporary(Path(entry.exclude_file))
         if real_path(entry.path) == entry.path:
             safe.discard_temporary(entry.path)
-        if entry.created and not entry.digest and not os.path.lexists(entry.path):
-            with suppress(FileError):
+        with suppress(FileError):
+            content = text.read_bytes(entry.path)
+            if content is None and entry.created:
                 forget(app, entry)
-        else:
-            written.save(app.db, replace(entry, pending=False))
+                continue
+            if digest(content) == entry.pending:
+                entry = replace(entry, digest=entry.pending)
+        written.save(app.db, replace(entry, pending=""))
 
 
 def forget(app: App, entry: Written) -> None:
@@ -184,7 +187,7 @@ def _clear_with_git(app: App, checkout: Checkout, jobs: list[_Job], outcome: Out
     new = [job.entry for job in jobs if job.is_new]
     guarded = [job.entry.path for job in jobs if not (job.is_new or job.edit.tracked_too)]
     for entry in new:
-        written.save(app.db, replace(entry, pending=True))
+        written.save(app.db, replace(entry, pending=digest(None)))
     try:
         if new:
             excludes.update(excludes.file_of(checkout), add=[entry.pattern for entry in new])
@@ -228,8 +231,8 @@ def _write(app: App, job: _Job) -> bool:
         after = job.edit.revise(before, undo)
         if job.edit.kind in WHOLE and before and digest(before) != job.entry.digest:
             _keep_edited(app, job.entry.path, before)
-        written.save(app.db, replace(job.entry, undo=undo, pending=True))
-        entry = replace(job.entry, undo=undo, digest=digest(after), pending=False)
+        written.save(app.db, replace(job.entry, undo=undo, pending=digest(after)))
+        entry = replace(job.entry, undo=undo, digest=digest(after))
         return after
 
     written.add_folders(app.db, safe.missing_folders(entry.path))

@@ -6,13 +6,14 @@ from pathlib import Path
 from recalld.config import covers
 from recalld.files import layout
 from recalld.files.agents.entries import in_use
-from recalld.files.agents.plan import Plan
+from recalld.files.agents.plan import Placed, Plan
 from recalld.files.agents.route import Site
 from recalld.files.survey import Survey
 from recalld.projects.repository import common_dir_of, working_trees
 from recalld.records import BriefLine
 from recalld.service.app import App
 from recalld.service.delivery.places import is_shared
+from recalld.store import written
 
 
 def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Survey) -> list[Plan]:
@@ -26,7 +27,8 @@ def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Sur
     agents = in_use(Site(app.paths, survey), app.settings.files.agents)
     trees = [tree for tree in working_trees(root) if str(tree).isprintable() or tree == root]
 
-    main = Plan(Site(app.paths, survey, project, root), lines)
+    placed = _placed(app, project)
+    main = Plan(Site(app.paths, survey, project, root), lines, placed)
     shared = is_shared(app, project)
     main.add_agent_md(with_guide=survey.exists(root / layout.GUIDE), shared=shared)
     # Only in the main checkout: git will not remove a worktree with changes in it.
@@ -39,14 +41,19 @@ def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Sur
     for tree in trees:
         if tree != root and not covers(app.settings.projects.exclude, str(tree)):
             survey.watch(tree / ".git")
-            plans.append(Plan(Site(app.paths, survey, project, tree), lines))
+            plans.append(Plan(Site(app.paths, survey, project, tree), lines, placed))
             plans[-1].deliver(agents)
     return plans
 
 
 def plan_global(app: App, lines: Sequence[BriefLine], survey: Survey) -> Plan:
-    plan = Plan(Site(app.paths, survey), lines)
+    plan = Plan(Site(app.paths, survey), lines, _placed(app, ""))
     plan.deliver(in_use(plan.site, app.settings.files.agents))
     if lines:
         plan.add_brief_file(layout.global_brief(app.paths))
     return plan
+
+
+def _placed(app: App, project: str) -> Placed:
+    entries = written.of_project(app.db, project)
+    return {entry.path: list(entry.undo.get("sections", ())) for entry in entries}

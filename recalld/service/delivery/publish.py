@@ -43,6 +43,7 @@ def publish_project(
     lines, result.dropped = brief.select(lines, app.settings.files.brief_bytes)
     try:
         _probe(Path(project))
+        journal.recover(app)
         quotes_withheld(app, project, survey)  # so that a packager's arrival counts as drift
         recognition.recognise(app, project, recognition.folder_files(project))
         files = _write_folder(app, project, documents, survey, result)

@@ -19,6 +19,7 @@ from recalld.store.written import Written
 
 def withdraw_project(app: App, project: str) -> Published:
     """Leave a project's files as they would have been without recalld, but for the user's notes."""
+    journal.recover(app)
     if project:
         recognition.recognise(app, project, recognition.folder_files(project))
     result = Published()

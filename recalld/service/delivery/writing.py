@@ -4,6 +4,7 @@ Call these with `app.exclusive()` held and outside any transaction, so that the 
 disk before the file is. They raise RecalldError when a file is left as it was.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 from recalld.files import layout, safe, text
@@ -53,8 +54,8 @@ def take_over(app: App, project: str, path: Path) -> Path:
         raise FileError(f"{path} went while recalld was taking it over.", "Run `recalld once`.")
     copy = _free_name(root / layout.COPIES / path.relative_to(root / layout.FOLDER), content)
     journal.apply_one(app, project, edits.whole(copy, "record", content))
-    undo = {"copy": str(copy)}
-    written.save(app.db, Written(real, project, "generated", False, journal.digest(content), undo))
+    entry = entry or Written(real, project, "generated", created=False)
+    written.save(app.db, replace(entry, digest=journal.digest(content), undo={"copy": str(copy)}))
     return copy
 
 

@@ -8,12 +8,12 @@ CREATE TABLE written (
     undo TEXT NOT NULL,
     exclude_file TEXT NOT NULL,
     pattern TEXT NOT NULL,
-    -- A write was begun and not seen to end.
-    pending INTEGER NOT NULL
+    -- The digest of a write that was begun and not seen to end, or empty.
+    pending TEXT NOT NULL
 );
 CREATE INDEX written_by_project ON written (project);
 CREATE INDEX written_by_pattern ON written (exclude_file, pattern);
-CREATE INDEX written_pending ON written (path) WHERE pending;
+CREATE INDEX written_pending ON written (path) WHERE pending != '';
 
 -- Folders that recalld made, and removes when they are empty again.
 CREATE TABLE made_folders (

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+import tarfile
+
+import pytest
+
+from recalld.files import layout
+from recalld.files.packagers import exposure
+from recalld.files.survey import Survey
+
+HATCH = """
+[build-system]
+build-backend = "hatchling.build"
+[project]
+name = "shop"
+version = "1"
+"""
+SDIST = HATCH + "[tool.hatch.build.targets.sdist]\n"
+
+
+def project(home, files):
+    root = home.repository(files=files)
+    home.write(root / layout.IGNORE_FILE, layout.IGNORE_TEXT)
+    home.write(root / layout.MEMORY, "A quote.\n")
+    return root
+
+
+@pytest.mark.parametrize(
+    ("pyproject", "gitignore"),
+    [
+        (HATCH, ""),
+        (HATCH, ".amp/\n"),
+        (HATCH, ".*\n!.amp\n"),
+        (SDIST + 'include = ["/src"]', ""),
+        (SDIST + 'include = ["*.md"]', ""),
+        (SDIST + 'only-include = ["src"]', ""),
+        (SDIST + 'exclude = ["/.amp"]', ""),
+        (SDIST + "ignore-vcs = true", ".amp/\n"),
+        (SDIST + 'artifacts = ["*.md"]', ".amp/\n"),
+    ],
+)
+def test_the_verdict_is_what_hatchling_really_does(home, pyproject, gitignore):
+    root = project(home, {"pyproject.toml": pyproject, ".gitignore": gitignore, "src/a.py": ""})
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", home.path / "dist"]
+    subprocess.run(build, cwd=root, check=True, capture_output=True)
+    with tarfile.open(home.path / "dist/shop-1.tar.gz") as sdist:
+        taken = f"shop-1/{layout.MEMORY}" in sdist.getnames()
+    assert bool(exposure(root, Survey())) == taken
+
+
+@pytest.mark.parametrize(
+    ("files", "packager"),
+    [
+        ({}, ""),
+        ({"package.json": '{"files": ["dist"]}'}, ""),
+        ({"package.json": "not json"}, ""),
+        ({"package.json": '{"files": ["./.amp/remember/MEMORY.md"]}'}, "npm pack"),
+        ({"MANIFEST.in": "include *.md\nrecursive-include docs *\n"}, ""),
+        ({"MANIFEST.in": "global-include *.md\n"}, "setuptools"),
+        ({"MANIFEST.in": "graft .\n"}, "setuptools"),
+        ({"MANIFEST.in": "graft .\nprune .amp\n"}, ""),
+        ({"Dockerfile": ""}, "docker build"),
+        ({"docker/api.Dockerfile": ""}, "docker build"),
+        ({"compose.yaml": "services:\n  api:\n    build: .\n"}, "docker build"),
+        ({"compose.yaml": "services:\n  db:\n    image: postgres\n"}, ""),
+        ({"Dockerfile": "", ".dockerignore": "./.amp/\r\n"}, ""),
+        ({"Dockerfile": "", ".dockerignore": "*\n!src\n"}, ""),
+        ({"Dockerfile": "", ".dockerignore": "remember\n"}, "docker build"),
+        ({"Dockerfile": "", ".dockerignore": ".amp\n!**/*.md\n"}, "docker build"),
+        (
+            {"Dockerfile": "", ".dockerignore": ".amp", "Dockerfile.dockerignore": ""},
+            "docker build",
+        ),
+    ],
+)
+def test_other_packagers(home, files, packager):
+    reason = exposure(project(home, files), Survey())
+    assert packager in reason
+    assert bool(reason) == bool(packager)
