@@ -22,12 +22,27 @@ Progress = Callable[[int, int], None]
 
 SILENT_WAIT_SECONDS = 2.0
 PROGRESS_SECONDS = 0.2
+STOP_SECONDS = 60
 
 
 def call(name: str, /, **params: object) -> Any:
     """Call one use case and return its result."""
     with Session() as session:
         return session.call(name, **params)
+
+
+def stop_daemon(paths: Paths) -> bool:
+    """Stop the daemon, and say whether there was one."""
+    try:
+        protocol.request(paths.socket, "stop", timeout=STOP_SECONDS)
+    except protocol.NotRunningError:
+        return False
+    with lock.instance_lock(paths) as instance:
+        if not instance.acquire(STOP_SECONDS):
+            raise RecalldError(
+                f"The daemon has not stopped after {STOP_SECONDS} s.", "Look at its log."
+            )
+    return True
 
 
 class Session:

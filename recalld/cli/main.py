@@ -35,7 +35,7 @@ def _run(arguments: list[str]) -> int:
         case ["status"] | ["status", "--json"]:
             from recalld.cli import status
 
-            return status.show(as_json="--json" in arguments)
+            status.show(as_json="--json" in arguments)
         case ["hook", *rest]:
             from recalld.cli import hooks
 
@@ -52,7 +52,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def _complain(error: RecalldError) -> int:
-    # The message may repeat an argument or a file name, which could hold terminal escapes.
-    line = "".join(char if char.isprintable() else " " for char in str(error))
-    print(f"recalld: {line}", file=sys.stderr)
+    from recalld.cli.status import printable_line
+
+    print(f"recalld: {printable_line(str(error))}", file=sys.stderr)
     return error.exit_code

@@ -17,9 +17,8 @@ PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
-INTERNAL_ERROR = -32603
 REFUSED = -32000
-STOPPING = -32001
+UNAVAILABLE = -32001
 
 
 class NotRunningError(RecalldError):
@@ -50,7 +49,7 @@ def describe(error: RecalldError) -> dict[str, Any]:
 
 def revive(described: dict[str, Any]) -> RecalldError:
     """The error that a JSON-RPC error object stands for."""
-    if described["code"] == STOPPING:
+    if described["code"] == UNAVAILABLE:
         return NotRunningError()
     if described["code"] == METHOD_NOT_FOUND:
         return RecalldError(described["message"], "If you upgraded recalld, restart the daemon.")

@@ -9,6 +9,7 @@ import itertools
 import json
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 
 from recalld.daemon import protocol
@@ -18,9 +19,17 @@ _numbers = itertools.count(1)
 
 
 class Daemon:
-    """`recalld run`, just started. It settles in a fifth of a second unless `quick` is false."""
+    """`recalld run`, just started. It settles in a fifth of a second unless `quick` is false.
 
-    def __init__(self, home, *, quick=True, env=None, command=(RECALLD, "run")):
+    `prelude` is Python to run in its process first, which is how a test injects a fault.
+    """
+
+    def __init__(self, home, *, quick=True, env=None, prelude="", open_files=None):
+        if open_files:
+            limit = f"resource.RLIMIT_NOFILE, ({open_files}, {open_files})"
+            prelude += f"\nimport resource\nresource.setrlimit({limit})"
+        script = f"{prelude}\nfrom recalld.cli.main import main\nmain()"
+        command = [sys.executable, "-c", script, "run"] if prelude else [RECALLD, "run"]
         self.home = home
         self.log_file = home.path.with_name(f"{home.path.name}-daemon-{next(_numbers)}.log")
         settings = {"RECALLD_SCHEDULE__SETTLE_SECONDS": "0.2"} if quick else {}
