@@ -92,7 +92,8 @@ _FACTUAL = re.compile(
     r"""
       \b(?: fixed(?!-|\ (?:size|width|point|list|set|seed|order|number)) | fixes\ the | resolved
           | solved | verified | confirmed\ (?:that|working) | root\ cause | caused\ by | causes
-          | (?:now|all|it|this|that|everything)\ (?:works?|pass(?:es)?) | works\ (?:now|fine|correctly)
+          | (?:now|all|it|this|that|everything)\ (?:works?|pass(?:es)?)
+          | works\ (?:now|fine|correctly)
           | (?:tests?|suite|build|ci|checks?|lint)\ (?:are\ |is\ |all\ |now\ ){0,2}
             (?:pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|green|succeed(?:s|ed))
           | (?:is|are|was|were|has\ been|have\ been)\ (?:now\ |not\ |fully\ |\d+(?:x|%)\ ){0,2}
