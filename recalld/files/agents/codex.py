@@ -29,7 +29,7 @@ def _in_project(site: Site) -> Route:
     loads = _instruction_file(site, settings, override)
     trust = _trust_level(site, users)
     untrusted = Hint(
-        "Codex does not trust this project, so it does not load the file that holds the brief.",
+        "Codex does not trust this project.",
         "Start `codex` there and choose to trust the folder.",
     )
 

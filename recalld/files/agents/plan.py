@@ -15,7 +15,7 @@ from recalld.errors import RecalldError
 from recalld.files import brief, layout, sections, text
 from recalld.files.agents.route import Carrier, Entry, Hint, Route, Site
 from recalld.files.faults import FileError, LeftAloneError
-from recalld.records import Agent, BriefLine
+from recalld.records import Agent, BriefLine, Problem
 
 MAX_IMPORTED_FILES = 40
 
@@ -95,6 +95,11 @@ class Plan:
         if _real(path) not in self.drafts:
             lines = [] if _real(path) in self._always_read else self.lines
             self._carry(Carrier(path, whole=True), lines)
+
+    def problem(self, title: str, hint: Hint) -> Problem:
+        subject = f"{title} in {self.site.root}" if self.site.project else title
+        effect = f"{title} does not get the brief. " if hint.blocks else ""
+        return Problem(subject, effect + hint.cause, hint.fix, self.site.project)
 
     def _precedence(self, route: Route) -> tuple[bool, int]:
         # Files that other agents may read are settled first, and an import before its importer.

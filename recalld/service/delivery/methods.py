@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from recalld.service.delivery.setup import setup_apply, setup_plan, setup_undo
+from recalld.service.delivery.setup import setup_apply, setup_undo
 
 METHODS: dict[str, Callable[..., Any]] = {
-    "setup_plan": setup_plan,
     "setup_apply": setup_apply,
     "setup_undo": setup_undo,
 }

@@ -182,8 +182,7 @@ def _tally(plans: list[Plan], failed: set[Path], result: Published) -> None:
             rules = {line.rule for line, file in reach.lines.items() if file not in failed}
             delivered[reach.agent] = delivered.get(reach.agent, frozenset()) | rules - {""}
             if reach.hint and reach.hint.blocks:
-                subject = f"The brief for {reach.title}"
-                problem = Problem(subject, reach.hint.cause, reach.hint.fix, plan.site.project)
+                problem = plan.problem(reach.title, reach.hint)
                 listed = result.problems if reach.hint.is_fault else result.skipped
                 if all(problem.cause != other.cause for other in listed):
                     listed.append(problem)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from recalld.config import Settings
 from recalld.errors import RecalldError
 from recalld.files import layout
 from recalld.files.agents.entries import in_use
 from recalld.files.agents.route import ConfigEntry, Entry, Site
 from recalld.files.survey import Survey
+from recalld.paths import Paths
 from recalld.records import Json
 from recalld.service.app import App
 from recalld.service.delivery import config_edits
@@ -15,18 +17,18 @@ from recalld.service.delivery.withdrawal import retract
 from recalld.store import projects, written
 
 
-def setup_plan(app: App) -> Json:
-    """Say what installing would change: `edits` to agents' configs, and where it `writes`."""
+def plan(paths: Paths, settings: Settings) -> Json:
+    """What installing would change: `edits` to agents' configs, and where recalld `writes`."""
     return {
-        "edits": [_described(agent, edit) for agent, edit in _missing(app)],
-        "writes": _writes(app),
+        "edits": [_described(agent, edit) for agent, edit in _missing(paths, settings)],
+        "writes": _writes(paths, settings),
     }
 
 
 def setup_apply(app: App) -> Json:
-    """Make the edits of `setup_plan`, and return the `edits` made and any `problems`."""
+    """Name the briefs in the configs of the agents that need it, and return `edits` and `problems`."""
     made, problems = [], {}
-    for agent, edit in list(_missing(app)):
+    for agent, edit in list(_missing(app.paths, app.settings)):
         try:
             config_edits.add(app, "", edit.path, edit.keys, edit.value)
             made.append(_described(agent, edit))
@@ -55,9 +57,9 @@ def setup_undo(app: App) -> Json:
     return {"files": list(dict.fromkeys(files)), "problems": problems}
 
 
-def _missing(app: App) -> Iterator[tuple[Entry, ConfigEntry]]:
-    site = Site(app.paths, Survey())
-    for agent in in_use(site, app.settings.files.agents):
+def _missing(paths: Paths, settings: Settings) -> Iterator[tuple[Entry, ConfigEntry]]:
+    site = Site(paths, Survey())
+    for agent in in_use(site, settings.files.agents):
         yield from ((agent, edit) for edit in agent.setup(site) if not _is_made(site, edit))
 
 
@@ -75,12 +77,12 @@ def _problem(subject: str, error: RecalldError) -> Json:
     return {"subject": subject, "cause": error.cause, "fix": error.fix}
 
 
-def _writes(app: App) -> list[str]:
-    site = Site(app.paths, Survey())
+def _writes(paths: Paths, settings: Settings) -> list[str]:
+    site = Site(paths, Survey())
     places = [f"In each active project, excluded from git: {layout.FOLDER}/ and {layout.AGENT_MD}"]
-    for agent in in_use(site, app.settings.files.agents):
+    for agent in in_use(site, settings.files.agents):
         carriers = agent.everywhere(site).carriers
-        file = layout.global_brief(app.paths) if agent.setup(site) else carriers[0].path
-        where = f"{agent.project_file} in each project, and {app.paths.abbreviate(file)}"
+        file = layout.global_brief(paths) if agent.setup(site) else carriers[0].path
+        where = f"{agent.project_file} in each project, and {paths.abbreviate(file)}"
         places.append(f"For {agent.title}: {where}")
     return places

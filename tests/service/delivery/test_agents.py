@@ -8,7 +8,7 @@ import pytest
 from recalld.files import layout
 from recalld.records import BriefLine
 from recalld.service.delivery.publish import drifted, publish_global
-from recalld.service.delivery.setup import setup_apply, setup_plan, setup_undo
+from recalld.service.delivery.setup import plan, setup_apply, setup_undo
 from tests.support.publishing import (
     AGENT_FOLDERS,
     FACT,
@@ -170,12 +170,14 @@ class TestOpencode:
         config = home.write(".config/opencode/opencode.jsonc", original)
         root = home.repository()
         assert "Run `recalld install`" in causes(publish(app, root).skipped)
-        assert [edit["path"] for edit in setup_plan(app)["edits"]] == [str(config)] * 2
+        assert [edit["path"] for edit in plan(app.paths, app.settings)["edits"]] == [
+            str(config)
+        ] * 2
         assert config.read_bytes() == original.encode()
 
         setup_apply(app)
         assert '"style.md", ".amp/remember/BRIEF.md", "~/.local/' in config.read_text()
-        assert setup_plan(app)["edits"] == []
+        assert plan(app.paths, app.settings)["edits"] == []
         assert publish(app, root).delivered["opencode"] == {"ag-001"}
 
         assert setup_undo(app) == {"files": [str(config)], "problems": []}
@@ -228,8 +230,9 @@ class TestAmp:
     def test_a_tracked_agents_md_that_hides_agent_md_is_reported(self, app, home):
         have(home, "amp")
         result = publish(app, home.repository(files={"AGENTS.md": "Mine.\n"}))
-        assert [problem.subject for problem in result.skipped] == ["The brief for Amp"]
-        assert "AGENTS.md is tracked" in causes(result.skipped)
+        (skipped,) = result.skipped
+        assert skipped.cause.startswith("Amp does not get the brief. ")
+        assert "AGENTS.md is tracked" in skipped.cause
 
 
 class TestShared:
