@@ -1,0 +1,1 @@
+"""Stated memory: what people say once and mean to last."""
