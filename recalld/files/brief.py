@@ -1,5 +1,6 @@
 """The brief: the few lines that agents load."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
@@ -23,6 +24,8 @@ _POINTER = (
     "`.amp/remember/`."
 )
 _HEADINGS = {"rule": "Rules", "fact": "Facts", "claim": "Preferences", "topic": "Topics"}
+_BULLET = re.compile(r"^[-*] (.{1,4000})\n", re.MULTILINE)
+_ANNOTATION = re.compile(r" \(evidence: | \^tr[0-9a-f]{10}$")
 _RANK = {"rule": 0, "fact": 1, "claim": 1, "topic": 2}
 
 
@@ -65,9 +68,10 @@ def is_brief(text: str) -> bool:
     return body.startswith(tuple(f"# {title}\n\n{SIGNATURE}" for title in _TITLES.values()))
 
 
-def holds(text: str, line: BriefLine) -> bool:
-    """Whether a file lists a line, as a brief or MEMORY.md would."""
-    return any(f"- {line.text}{end}" in text for end in ("\n", " (evidence: "))
+def listed_in(text: str) -> set[str]:
+    """What a file's bullets say, as a brief would: with no count of evidence or note's id."""
+    bullets = (_ANNOTATION.split(bullet, maxsplit=1)[0] for bullet in _BULLET.findall(text))
+    return set(map(inert, bullets))
 
 
 _FRAME_BYTES = len(render([], "project")) + sum(len(f"\n## {h}\n\n") for h in _HEADINGS.values())

@@ -23,6 +23,7 @@ _COMMANDS = {
     "check-ignore": (),
     "grep": ("--no-textconv", "--no-recurse-submodules"),
     "ls-files": ("--cached",),
+    "rev-list": (),
     "rev-parse": (),
 }
 _OVERRIDES = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}")

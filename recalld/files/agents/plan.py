@@ -204,8 +204,8 @@ class Plan:
     def _found(self, lines: Sequence[BriefLine], route: Route) -> dict[BriefLine, Path]:
         found: dict[BriefLine, Path] = {}
         for real, content in self._reading(route.loads, route.follows_imports).items():
-            read = content if route.limit is None else _cut(content, route.limit)
-            found |= {line: real for line in lines if line not in found and brief.holds(read, line)}
+            listed = brief.listed_in(_cut(f"{content}\n", route.limit))
+            found |= {line: real for line in lines if line not in found and line.text in listed}
         return found
 
     def _reading(self, files: Sequence[Path], follows_imports: bool) -> dict[Path, str]:
@@ -244,5 +244,5 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _cut(content: str, limit: int) -> str:
+def _cut(content: str, limit: int | None) -> str:
     return content.encode()[:limit].decode(errors="ignore")

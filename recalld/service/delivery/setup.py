@@ -26,7 +26,7 @@ def plan(paths: Paths, settings: Settings) -> Json:
 
 
 def setup_apply(app: App) -> Json:
-    """Name the briefs in the configs of the agents that need it, and return `edits` and `problems`."""
+    """Name the briefs in the agents' configs that need it, returning `edits` and `problems`."""
     made, problems = [], {}
     for agent, edit in list(_missing(app.paths, app.settings)):
         try:

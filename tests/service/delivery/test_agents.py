@@ -90,6 +90,14 @@ def test_a_line_is_not_sent_to_an_agent_that_has_it_already(app, home):
     assert holding(root, FACT) == {"CLAUDE.md", "GEMINI.md"}
 
 
+def test_a_note_in_claude_local_md_is_sent_only_to_other_worktrees(app, home):
+    root = home.repository()
+    linked = worktree(home, root)
+    home.write(root / "CLAUDE.local.md", f"- {HABIT.text} ^tr0123456789")
+    publish(app, root, [HABIT])
+    assert (holding(root, HABIT), holding(linked, HABIT)) == ({"CLAUDE.local.md"}, {RULES_FILE})
+
+
 def test_one_global_file_linked_for_every_agent_gets_one_section(app, home):
     have(home, "codex", "gemini", "opencode")
     users = home.write(".claude/CLAUDE.md", "Mine.\n")
