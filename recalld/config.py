@@ -1,9 +1,7 @@
 """The settings. config.example.toml explains each one, and config_sources.py reads them."""
 
-import fnmatch
 import os
-from collections.abc import Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -17,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from recalld.paths import covers
 from recalld.records import Agent
 
 
@@ -40,18 +39,6 @@ Whole = Annotated[int, Field(ge=0), _Number]
 Count = Annotated[int, Field(ge=1), _Number]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), _Number]
 Share = Annotated[float, Field(ge=0, le=1), _Number]
-
-
-def covers(patterns: Sequence[str], path: str) -> bool:
-    """Whether a path is, or lies under, one of some paths or shell patterns."""
-    if not patterns:
-        return False
-    lineage = [path, *map(str, PurePath(path).parents)]
-    return any(
-        ancestor == pattern or fnmatch.fnmatchcase(ancestor, pattern)
-        for pattern in patterns
-        for ancestor in lineage
-    )
 
 
 class Section(BaseModel):

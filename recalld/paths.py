@@ -1,8 +1,21 @@
 """Where things live. Standard library only, because `status` and the hooks start from here."""
 
+import fnmatch
 import os
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
+
+
+def covers(patterns: Sequence[str], path: str) -> bool:
+    """Whether a path is, or lies under, one of some paths or shell patterns."""
+    if not patterns:
+        return False
+    lineage = [path, *map(str, PurePath(path).parents)]
+    return any(
+        ancestor == pattern or fnmatch.fnmatchcase(ancestor, pattern)
+        for pattern in patterns
+        for ancestor in lineage
+    )
 
 
 class Paths:

@@ -129,6 +129,7 @@ class Rule:
     failures: int = 0  # phrasings under which the mistake recurred, not those merely replaced
     needs_phrasing: bool = False  # its phrasing failed, and there is no other yet
     approved: bool = False
+    discounted: int = 0  # conversations from before the user contradicted it
     scope: Literal["auto", "global", "project"] = "auto"
     vetoed_in: tuple[str, ...] = ()  # projects whose ledger.json rejects it
     resolution: Literal["", "enforced", "accepted"] = ""  # the user's answer to an escalation

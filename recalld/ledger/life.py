@@ -72,6 +72,12 @@ def offer(rule: Rule, phrasing: Phrasing, now: float) -> Rule:
     return rule
 
 
+def contradict(rule: Rule, evidence: Evidence, reason: str, now: float) -> Rule:
+    """Unload a rule that the user now says the opposite of. Its old evidence cannot reload it."""
+    demoted = replace(rule, status="observing", approved=False, discounted=evidence.sessions)
+    return noted(demoted, f"observing: {reason}", now)
+
+
 def merge(absorbed: Rule, successor: Rule, now: float) -> tuple[Rule, Rule]:
     """Both entries after one takes over the other's evidence. A veto on either holds for both."""
     vetoed = "rejected" in (absorbed.status, successor.status)
@@ -139,7 +145,8 @@ def _word(rule: Rule, phrasings: Sequence[Phrasing], now: float) -> Rule:
 def _has_earned_loading(rule: Rule, evidence: Evidence, limits: RuleSettings) -> bool:
     if rule.approved:
         return evidence.sessions > 0
-    return evidence.sessions >= limits.hot_sessions and not limits.require_approval
+    counted = evidence.sessions - rule.discounted
+    return counted >= limits.hot_sessions and not limits.require_approval
 
 
 def _promote(rule: Rule, evidence: Evidence, now: float) -> Rule:

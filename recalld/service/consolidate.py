@@ -89,6 +89,7 @@ def _mark_work(app: App, *, daily: bool, eager: bool) -> None:
     outdated = drifted(app)
     if daily or eager:
         reconfiguring.withdraw_excluded(app)
+        stated.sweep(app, [project.path for project in projects.known(app.db)])
         outdated |= {problem.project for problem in problems.current(app.db)}
     if eager:
         judging.retry_now(app)

@@ -39,6 +39,14 @@ def offer_phrasing(app: App, rule_id: str, phrasing: Phrasing) -> bool:
     return True
 
 
+def demote(app: App, rule_id: str, reason: str) -> None:
+    """Unload a hot rule until it is approved or earned afresh. `reason` goes in its history."""
+    rule = rules.get(app.db, rule_id)
+    if rule and rule.status == "hot":
+        evidence = clusters.evidence(app.db, rule.cluster)
+        rules.save(app.db, life.contradict(rule, evidence, reason, app.now()))
+
+
 def reach_of(app: App, rule: Rule, evidence: Evidence) -> Reach:
     return reach(rule, evidence, app.settings, common=is_common(app, rule.cluster))
 

@@ -82,6 +82,7 @@ def _publish_global(app: App, run: Run) -> None:
 def _publish_project(app: App, project: Project, run: Run) -> None:
     path = project.path
     if not should_have_files(app, project):
+        delivery.stand_back(app, path)
         problems.replace(app.db, area_of(path), [])
         return
     withheld = delivery.quotes_withheld(app, path)
@@ -102,7 +103,8 @@ def _publish_project(app: App, project: Project, run: Run) -> None:
     if withheld:
         report.notes.append(f"Quotes, error lines and friction episodes: {withheld}")
     run.reports[path] = report
-    delivery.write_report(app, path, _confined(app, path, render_report(report)))
+    for problem in delivery.write_report(app, path, _confined(app, path, render_report(report))):
+        problems.report(app.db, area_of(path), problem)
     projects.mark_published(app.db, path, app.now())
 
 
@@ -123,7 +125,7 @@ def _files_report(app: App, published: delivery.Published) -> Report:
         written=[str(path) for path in published.written],
         created_guide=published.created_guide,
         notes=[
-            *(f"{skip.subject}: {skip.cause} {skip.fix}" for skip in published.skipped),
+            *(f"{skip.cause} {skip.fix}" for skip in published.skipped),
             *(f"The brief is full, so this gave way: {line.text}" for line in published.dropped),
         ],
     )

@@ -125,3 +125,8 @@ def test_history_and_attempts_only_grow_and_a_second_look_changes_nothing(steps)
         if same_attempt:
             assert advance(after, sessions, exposures=exposures) == after
         rule = after
+
+
+def test_a_contradicted_rule_must_be_earned_afresh():
+    demoted = life.contradict(advance(NEW, 6), Evidence(6), "contradicted", 200.0)
+    assert [advance(demoted, sessions).status for sessions in (10, 11)] == ["observing", "hot"]

@@ -1,0 +1,93 @@
+"""Time the consolidation of one new turn, in a large store and in one a tenth of its size.
+
+    python benchmarks/consolidate.py CORPUS/turns.jsonl
+
+The stores are filled with the corpus's turns, dealt round the projects under fresh ids. The new
+turn teaches the lesson that the most projects share, which is the costliest kind.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from recalld.paths import Paths
+from recalld.records import DAY, Action, Session, Turn
+from recalld.service.app import App
+from recalld.service.consolidate import consolidate
+from recalld.service.recording import record
+
+TURNS_IN_A_CONVERSATION = 10
+NEW_TURN = {"text": "you said it was fixed but it is still broken", "before": "Fixed."}
+ROUNDS = 15
+
+
+def add_conversation(app, name, project, at, rows):
+    turns = [
+        Turn(
+            f"{name}-{number}",
+            "claude",
+            name,
+            project,
+            at + number,
+            row["text"][:2000],
+            before=(row.get("before") or "")[-400:],
+            action=Action("Edit", "cart.py", "ok"),
+            reply=(row.get("reply") or "")[:400],
+        )
+        for number, row in enumerate(rows)
+    ]
+    assessed = [(turn, app.assessor.assess(turn)) for turn in turns]
+    with app.db.transaction():
+        record(app, Session("claude", name, project, at), assessed)
+
+
+def measure(corpus, turns, projects):
+    with tempfile.TemporaryDirectory() as home:
+        path = os.environ["PATH"]
+        os.environ.clear()
+        os.environ.update(HOME=os.path.realpath(home), PATH=path)
+        paths = Paths()
+        paths.claude_dir.mkdir()
+        roots = [str(paths.home / "src" / f"project{number}") for number in range(projects)]
+        for root in roots:
+            subprocess.run(["git", "init", "-q", root], check=True)
+        app = App.open(paths)
+        rows, conversations = itertools.cycle(corpus), turns // TURNS_IN_A_CONVERSATION
+        for number in range(conversations):
+            at = time.time() - 20 * DAY * (1.05 - number / conversations)
+            batch = itertools.islice(rows, TURNS_IN_A_CONVERSATION)
+            add_conversation(app, f"old{number}", roots[number % projects], at, batch)
+        consolidate(app)
+        times = []
+        for number in range(ROUNDS):
+            at = time.time() - DAY / 2 + number
+            add_conversation(app, f"new{number}", roots[number % projects], at, [NEW_TURN])
+            started = time.perf_counter()
+            consolidate(app)
+            times.append(time.perf_counter() - started)
+        app.close()
+    median = statistics.median(times)
+    print(f"{turns:,} turns, {projects} projects: {1000 * median:.0f} ms (median of {ROUNDS})")
+    return median
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path, help="JSON lines with text, before and reply")
+    parser.add_argument("--turns", type=int, default=100_000)
+    parser.add_argument("--projects", type=int, default=200)
+    arguments = parser.parse_args()
+    corpus = [json.loads(line) for line in arguments.corpus.read_bytes().splitlines()]
+    small = measure(corpus, arguments.turns // 10, arguments.projects // 10)
+    large = measure(corpus, arguments.turns, arguments.projects)
+    print(f"ratio: {large / small:.2f}")
+
+
+if __name__ == "__main__":
+    main()
