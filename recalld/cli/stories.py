@@ -1,0 +1,164 @@
+"""The ledger as a table, and one rule's story, for a terminal."""
+
+from pathlib import PurePath
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from recalld.files.render.views import plural, shorten
+from recalld.masking import printable
+from recalld.paths import Paths
+from recalld.records import Json
+
+_STATUS_STYLES = {"escalated": "bold red", "hot": "green", "observing": "", "rejected": "dim"}
+_VERDICT_STYLES = {"helps": "green", "no change": "yellow", "too little data": "dim"}
+_QUOTES_SHOWN = 10
+_QUOTE_CHARACTERS = 400
+_CONTEXT_CHARACTERS = 160
+
+
+def line(text: str, style: str = "") -> Text:
+    """Anybody's words as one line, which rich will not read as markup."""
+    return Text(printable(" ".join(text.split())), style)
+
+
+def show(text: Text, indent: int = 0) -> None:
+    console = Console(highlight=False)
+    if console.is_terminal:
+        console.print(Padding.indent(text, indent))
+    else:
+        console.print(Text(" " * indent) + text, soft_wrap=True)
+
+
+def show_rules(entries: list[Json], *, everything: bool) -> None:
+    listed = [entry for entry in entries if everything or entry["listed"]]
+    order = list(_STATUS_STYLES)
+    listed.sort(key=lambda entry: (order.index(entry["status"]), -entry["evidence"]["sessions"]))
+    if listed:
+        Console().print(_table(listed))
+        show(line("`recalld why ID` tells a rule's story.", "dim"))
+    else:
+        show(line("No rules yet. One appears when a correction recurs in two conversations."))
+    if hidden := len(entries) - len(listed):
+        show(line(f"`--all` lists {hidden} more, quiet or merged.", "dim"))
+
+
+def _table(entries: list[Json]) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in ("ID", "Status", "Sessions", "Scope", "Effect"):
+        table.add_column(
+            heading, justify="right" if heading == "Sessions" else "left", no_wrap=True
+        )
+    table.add_column("Rule", overflow="fold")
+    for entry in entries:
+        status = "merged" if "merged_into" in entry else entry["status"]
+        states = [status, entry["resolution"]]
+        if entry["status"] == "hot" and entry["recurred_while_hot"]:
+            states.append(f"recurred {entry['recurred_while_hot']}")
+        vetoes = f"\nbut {len(entry['vetoed_in'])}" if entry["vetoed_in"] else ""
+        table.add_row(
+            entry["id"],
+            Text("\n".join(filter(None, states)), _STATUS_STYLES[entry["status"]]),
+            str(entry["evidence"]["sessions"]),
+            entry["scope"] + vetoes,
+            Text(entry["effect"] or "", _VERDICT_STYLES.get(entry["effect"], "")),
+            line(entry["rule"] or f"(not worded yet) {entry['class']}"),
+        )
+    return table
+
+
+def show_story(story: Json, *, everything: bool) -> None:
+    entry = story["entry"]
+    show(line(story["standing"], "bold"))
+    if entry["status"] == "rejected" or "merged_into" in entry:
+        show(line(entry["rule"]))
+    show(line(f"Class {entry['class']}, {entry['confidence']} confidence.", "dim"))
+    _show_evidence(story, everything)
+    _show_phrasings(story["phrasings"])
+    _show_places(story)
+    _heading("History")
+    for event in entry["history"]:
+        show(Text(f"{event['date']}  ", "dim") + line(event["event"]), 2)
+
+
+def _heading(text: str) -> None:
+    print()
+    show(line(text, "bold underline"))
+
+
+def _show_evidence(story: Json, everything: bool) -> None:
+    evidence, quotes = story["entry"]["evidence"], story["quotes"]
+    projects = plural(len(evidence["projects"]), "project")
+    _heading(f"Evidence: {plural(evidence['sessions'], 'session')} in {projects}")
+    shown = quotes if everything else quotes[:_QUOTES_SHOWN]
+    for quote in shown:
+        _show_quote(quote, everything)
+    if not quotes:
+        for imported in evidence["quotes"]:
+            show(line(f'"{imported}" (imported)'), 2)
+    if len(shown) < len(quotes):
+        show(line(f"`--all` shows {len(quotes) - len(shown)} more.", "dim"), 2)
+    if quotes:
+        show(line(f"To strike one: recalld not-evidence {quotes[0]['quote']}", "dim"), 2)
+    if story["not_evidence"]:
+        _heading("Marked as not evidence")
+        for quote in story["not_evidence"]:
+            _show_quote(quote, everything)
+
+
+def _show_quote(quote: Json, whole: bool) -> None:
+    project = PurePath(quote["project"]).name or "no project"
+    show(line(f"{quote['quote']}, {quote['date']}, {quote['agent']} in {project}", "cyan"), 2)
+    if action := quote["agent_did"]:
+        target = shorten(action["target"], _CONTEXT_CHARACTERS)
+        show(line(f"agent did: {action['tool']} {target} ({action['result']})", "dim"), 4)
+    if said := quote["agent_said"]:
+        end = (
+            said if whole or len(said) <= _CONTEXT_CHARACTERS else f"…{said[-_CONTEXT_CHARACTERS:]}"
+        )
+        show(line(f"agent said: {end}", "dim"), 4)
+    text = quote["text"] if whole else shorten(quote["text"], _QUOTE_CHARACTERS)
+    show(line(f'you said: "{text}"'), 4)
+
+
+def _show_phrasings(phrasings: list[Json]) -> None:
+    if phrasings:
+        _heading("Phrasings")
+    for phrasing in phrasings:
+        show(line(f"{phrasing['n']}. {phrasing['rule']}"), 2)
+        show(line(f"adopted {phrasing['adopted']}, {phrasing['outcome']}", "dim"), 5)
+        show(line(f"before: {_rate(phrasing['before'])}"), 5)
+        show(line(f"after: {_rate(phrasing['after'])}"), 5)
+        show(line(f"verdict: {phrasing['verdict']}", _VERDICT_STYLES[phrasing["verdict"]]), 5)
+
+
+def _rate(rate: Json) -> str:
+    if not rate["conversations"]:
+        return "no conversations"
+    low, high = rate["interval"]
+    return (
+        f"the mistake in {rate['mistakes']} of {plural(rate['conversations'], 'conversation')},"
+        f" {rate['share']:.0%} (95% interval {low:.0%} to {high:.0%})"
+    )
+
+
+def _show_places(story: Json) -> None:
+    _heading("Loaded")
+    paths = Paths()
+    for place in story["loaded"]:
+        where = paths.abbreviate(place["project"]) if place["project"] else "every project"
+        file = f", from {paths.abbreviate(place['file'])}" if place.get("file") else ""
+        show(line(f"by {place['agent']} in {where}, since {place['since']}{file}"), 2)
+    if not story["loaded"]:
+        status = story["entry"]["status"]
+        notes = {
+            "hot": "By no agent yet. `recalld doctor` says why.",
+            "escalated": "Not as a rule: a fact that names the failure is loaded in its place.",
+        }
+        show(line(notes.get(status, "Nowhere.")), 2)
+    for project in story["vetoed_in"]:
+        show(line(f"Vetoed in {paths.abbreviate(project)}, by its ledger.json."), 2)
+    if story["hook"]:
+        show(line(f"Enforced by a Claude Code hook. {story['hook']}"), 2)

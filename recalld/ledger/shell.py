@@ -1,0 +1,120 @@
+"""Which programs a shell command line runs, as far as reading it can tell.
+
+This catches an agent's habits, and is no sandbox: a script or an alias hides what it runs.
+"""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+Command = Sequence[str]
+
+_LINE_LIMIT = 200_000
+_OPERATORS = "();&|\n"
+_ASSIGNMENT = re.compile(r"\w+=.*", re.DOTALL)
+_HEREDOC = re.compile(r"(?<!<)<<-? ?['\"\\]?([A-Za-z_]\w*)")
+_SHELLS = frozenset({"sh", "bash", "zsh", "dash"})
+_KEYWORDS = frozenset({"if", "then", "else", "elif", "while", "until", "do", "!", "{"})
+# Each runs the command that follows its own options.
+_WRAPPERS = (
+    *("sudo", "env", "time", "timeout", "nice", "nohup", "exec", "xargs", "npx", "bunx", "uvx"),
+    *("uv run", "poetry run", "pdm run", "pipenv run", "pnpm exec", "bundle exec", "python* -m"),
+)
+_OPTIONS_WITH_A_VALUE = frozenset(
+    {"-C", "-c", "-u", "--prefix", "--filter", "--directory", "--with"}
+)
+
+
+def commands(line: str, depth: int = 0) -> Iterator[Command]:
+    """The simple commands of a line, in order. A wrapped one comes with and without its wrapper."""
+    for words in _split(_without_heredocs(line[:_LINE_LIMIT])):
+        for _ in range(4):
+            words = _program_first(words)
+            if not words:
+                break
+            yield words
+            if words[0] in _SHELLS and depth < 2:
+                yield from commands(_script(words), depth + 1)
+            words = _unwrapped(words)
+
+
+def matches(pattern: str, command: Command) -> bool:
+    """Whether a command is the program and subcommands of a pattern, with all of its options.
+
+    `git push --force` matches `git -C app push origin main --force`. Words may hold `*`.
+    """
+    program, *wanted = pattern.split()
+    if not fnmatchcase(command[0], program.rpartition("/")[2]):
+        return False
+    options = [word for word in wanted if word.startswith("-")]
+    subcommands = [word for word in wanted if not word.startswith("-")]
+    operands = _operands(command[1:])
+    return (
+        len(operands) >= len(subcommands)
+        and all(map(fnmatchcase, operands, subcommands))
+        and all(any(_is_option(word, option) for word in command[1:]) for option in options)
+    )
+
+
+def _is_option(word: str, option: str) -> bool:
+    if re.fullmatch(r"-[A-Za-z]+", option) and re.fullmatch(r"-[A-Za-z]+", word):
+        return set(option) <= set(word)  # -rf is -fr, and holds -f
+    return fnmatchcase(word.partition("=")[0], option) or fnmatchcase(word, option)
+
+
+def _operands(arguments: Command) -> list[str]:
+    return [
+        word
+        for previous, word in zip(["", *arguments], arguments, strict=False)
+        if not word.startswith("-") and previous not in _OPTIONS_WITH_A_VALUE
+    ]
+
+
+def _without_heredocs(line: str) -> str:
+    kept = []
+    terminator = ""
+    for row in line.replace("\\\n", " ").split("\n"):
+        if terminator:
+            terminator = "" if row.strip() == terminator else terminator
+        elif not row.lstrip().startswith("#"):
+            kept.append(row)
+            terminator = opening[1] if (opening := _HEREDOC.search(row)) else ""
+    return "\n".join(kept)
+
+
+def _split(line: str) -> list[list[str]]:
+    lexer = shlex.shlex(line, posix=True, punctuation_chars=_OPERATORS)
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    found: list[list[str]] = [[]]
+    try:
+        for word in lexer:
+            if word and not word.strip(_OPERATORS):
+                found.append([])
+            else:
+                found[-1].append(word)
+    except ValueError:
+        pass  # A quote is never closed. The commands before it still count.
+    return found
+
+
+def _program_first(words: Command) -> list[str]:
+    for start, word in enumerate(words):
+        if word not in _KEYWORDS and not _ASSIGNMENT.fullmatch(word):
+            return [word.rpartition("/")[2], *words[start + 1 :]]
+    return []
+
+
+def _script(words: Command) -> str:
+    """The text that `sh -c` is given."""
+    pairs = zip(words, words[1:], strict=False)
+    return next((text for option, text in pairs if re.fullmatch(r"-[a-z]*c", option)), "")
+
+
+def _unwrapped(words: Command) -> list[str]:
+    for wrapper in map(str.split, _WRAPPERS):
+        if len(words) > len(wrapper) and all(map(fnmatchcase, words, wrapper)):
+            rest = list(words[len(wrapper) :])
+            programs = [word for word in _operands(rest) if not word[:1].isdigit()]
+            return rest[rest.index(programs[0]) :] if programs else []
+    return []

@@ -1,0 +1,1 @@
+"""Inspecting, overruling, enforcing and removing what recalld has learnt."""

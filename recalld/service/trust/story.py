@@ -1,0 +1,100 @@
+"""Why each rule exists, where it is loaded, and whether it works."""
+
+from dataclasses import asdict, dataclass
+
+from recalld.files.render.ledger import entry_json
+from recalld.files.render.views import date
+from recalld.ledger.effect import Rate, Verdict, verdict
+from recalld.records import Attempt, Json, Rule
+from recalld.service import entries
+from recalld.service.app import App
+from recalld.service.trust import lookup
+from recalld.service.trust.decisions import standing
+from recalld.store import deliveries, trust, turns
+from recalld.store.turns import StoredTurn
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    attempt: Attempt
+    before: Rate
+    after: Rate
+    verdict: Verdict
+
+
+def rules(app: App) -> list[Json]:
+    """List every ledger entry, with its `scope` and the `effect` of its latest phrasing."""
+    return [
+        entry_json(entry)
+        | {
+            "listed": not (entry.quiet or entry.rule.merged_into),
+            "resolution": entry.rule.resolution or None,
+            "vetoed_in": list(entry.rule.vetoed_in),
+            "effect": _latest_verdict(app, entry.rule),
+        }
+        for entry in entries.all_entries(app)
+    ]
+
+
+def why(app: App, *, id: str) -> Json:
+    """Tell one rule's story: its `entry`, `quotes`, `phrasings` with their effect, and `loaded`."""
+    rule = lookup.any_rule(app, id)
+    entry = entries.entry_of(app, rule)
+    guard = trust.guards(app.db).get(rule.id)
+    return {
+        "entry": entry_json(entry),
+        "standing": standing(entry),
+        "quotes": [_quote(stored) for stored in turns.of_cluster(app.db, rule.cluster)],
+        "not_evidence": [_quote(stored) for stored in trust.dismissed_from(app.db, rule.cluster)],
+        "phrasings": [_phrasing(effect_of(app, rule, attempt)) for attempt in rule.attempts],
+        "loaded": [
+            {"agent": delivery.agent, "project": delivery.project, "since": date(delivery.since)}
+            for delivery in deliveries.of_rule(app.db, rule.id)
+            if delivery.until is None
+        ],
+        "vetoed_in": list(rule.vetoed_in),
+        "hook": guard.describe() if guard else None,
+    }
+
+
+def effect_of(app: App, rule: Rule, attempt: Attempt) -> Effect:
+    before = trust.rate_before(app.db, rule, attempt)
+    exposures = deliveries.exposures(app.db, rule, attempt.n)
+    after = Rate(sum(exposures), len(exposures))
+    return Effect(attempt, before, after, verdict(before, after))
+
+
+def _latest_verdict(app: App, rule: Rule) -> Verdict | None:
+    return effect_of(app, rule, rule.attempts[-1]).verdict if rule.attempts else None
+
+
+def _quote(stored: StoredTurn) -> Json:
+    turn = stored.turn
+    return {
+        "quote": lookup.quote_id(stored),
+        "turn": turn.id,
+        "date": date(turn.at),
+        "agent": turn.agent,
+        "project": stored.project,
+        "conversation": stored.conversation_name,
+        "text": turn.typed,
+        "agent_said": turn.before,
+        "agent_did": asdict(turn.action) if turn.action else None,
+    }
+
+
+def _phrasing(effect: Effect) -> Json:
+    return {
+        "n": effect.attempt.n,
+        "rule": effect.attempt.rule,
+        "adopted": date(effect.attempt.adopted),
+        "outcome": effect.attempt.outcome,
+        "before": _rate(effect.before),
+        "after": _rate(effect.after),
+        "verdict": effect.verdict,
+    }
+
+
+def _rate(rate: Rate) -> Json:
+    interval = [round(bound, 4) for bound in rate.interval]
+    return asdict(rate) | {"share": round(rate.share, 4), "interval": interval}

@@ -1,0 +1,116 @@
+"""Take over a project's memory from liteagents' /remember.
+
+The content of a file is imported once, wherever it lies, and before the file may be replaced.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+
+from recalld.errors import RecalldError
+from recalld.files import layout, text
+from recalld.files.faults import LeftAloneError
+from recalld.files.render.views import plural
+from recalld.ledger.foreign import MalformedLedgerError
+from recalld.memory.remembered import read_memory
+from recalld.records import Problem
+from recalld.service.app import App
+from recalld.service.delivery import journal, writing
+from recalld.service.trust import hand_edits, importing, older_layout
+from recalld.store import meta
+
+CLAUDE_FOLDER = ".claude/remember"
+# The kept copies come last. They are new only to a store that was lost and begun again.
+_FOLDERS = (layout.FOLDER, CLAUDE_FOLDER, older_layout.MEMORY_FOLDER, layout.COPIES)
+_REGENERATED = (
+    *(".processed", "report.md"),
+    *("friction/antigen_clusters.json", "friction/antigen_review.md"),
+)
+
+
+def take_over(app: App, project: str, problems: list[Problem]) -> Iterator[str]:
+    """Import what is new, yielding a line of the report for each thing done."""
+    root = Path(project)
+    yield from older_layout.move_in(app, project)
+    replaceable = []
+    for folder, name in product(_FOLDERS, ("ledger.json", "MEMORY.md")):
+        path = root / folder / name
+        if not os.path.lexists(path) or writing.is_ours(app, path):
+            continue
+        try:
+            yield from _import(app, project, path)
+        except RecalldError as error:
+            if not (folder == layout.FOLDER and isinstance(error, MalformedLedgerError)):
+                if folder != layout.COPIES:
+                    problems.append(Problem(str(path), error.cause, error.fix, project))
+                continue
+            yield from hand_edits.set_aside(app, project, path, error)
+        if folder == layout.FOLDER:
+            replaceable.append(path)
+    if replaceable:
+        regenerated = (root / layout.FOLDER / name for name in _REGENERATED)
+        yield from _keep_copies(app, project, [*replaceable, *filter(os.path.isfile, regenerated)])
+    problems += _stale_references(project)
+
+
+def forget(app: App, project: str) -> None:
+    meta.put(app.db, _imported_key(project), [])
+
+
+def _import(app: App, project: str, path: Path) -> Iterator[str]:
+    content = text.read_bytes(text.confine(path, Path(project))) or b""
+    digest, done = journal.digest(content), meta.get(app.db, _imported_key(project), [])
+    if digest in done:
+        return
+    source = str(path.relative_to(project))
+    with app.db.transaction():
+        if path.name == "ledger.json":
+            added = importing.import_entries(app, project, hand_edits.entries_in(content, path))
+            summary = plural(added, "rule")
+        else:
+            summary = _import_memory(app, project, path, text.tidy(text.decode(content, path)[0]))
+        meta.put(app.db, _imported_key(project), [*done, digest])
+    yield f"Imported {summary} from {source}."
+
+
+def _import_memory(app: App, project: str, path: Path, content: str) -> str:
+    found = read_memory(content, app.now())
+    if found is None:
+        raise LeftAloneError(
+            "It has no Facts, Episodes or Antigens section, so it was not imported.",
+            "Move it away, or put its lines under `## Facts`.",
+        )
+    source = str(path.relative_to(project))
+    facts, episodes, rules = importing.import_memory(app, project, found, source)
+    counts = [plural(facts, "fact"), plural(episodes, "episode")]
+    return ", ".join([*counts, plural(rules, "rule")] if rules else counts)
+
+
+def _keep_copies(app: App, project: str, paths: list[Path]) -> Iterator[str]:
+    for path in paths:
+        # Publishing reports each tracked file that it has to leave alone.
+        with suppress(LeftAloneError):
+            if not writing.is_ours(app, path):
+                copy = writing.take_over(app, project, path)
+                yield f"Kept a copy of {path.relative_to(project)} as {copy.relative_to(project)}."
+
+
+def _stale_references(project: str) -> list[Problem]:
+    """Claude Code would go on loading the old file, vetoed rules and all, beside the brief."""
+    root, reference = Path(project), f"@{CLAUDE_FOLDER}/MEMORY.md"
+    if not os.path.isfile(root / CLAUDE_FOLDER / "MEMORY.md"):
+        return []
+    with suppress(RecalldError):
+        if reference in (text.read(root / "CLAUDE.md", within=root) or ""):
+            cause = (
+                f"It still loads {CLAUDE_FOLDER}/MEMORY.md, so Claude Code gets its lines twice."
+            )
+            fix = "Delete the line that names that file: recalld has imported it."
+            return [Problem(str(root / "CLAUDE.md"), cause, fix, project)]
+    return []
+
+
+def _imported_key(project: str) -> str:
+    return f"imported from {project}"
