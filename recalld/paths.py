@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
@@ -16,6 +17,14 @@ def covers(patterns: Sequence[str], path: str) -> bool:
         for pattern in patterns
         for ancestor in lineage
     )
+
+
+def own_command(*arguments: str) -> list[str]:
+    """A command line that runs this installation of recalld, whatever the PATH and directory."""
+    script = Path(sys.executable).with_name("recalld")
+    # -P, or a `recalld` folder in the agent's working directory would be imported instead.
+    program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "recalld"]
+    return [*program, *arguments]
 
 
 class Paths:

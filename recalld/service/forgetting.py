@@ -33,8 +33,8 @@ def purge_project(app: App, project: str) -> int:
 def exclude_project(app: App, project: str) -> None:
     """Withdraw a project's evidence and files. Its logs can bring it back."""
     stated.forget_project(app, project)
-    trust.forget_project(app, project)
     withdrawn = withdraw_project(app, project)
+    trust.forget_project(app, project)
     with app.db.transaction():
         _erase_words(app, project)
         stashes.forget_project(app, project)
