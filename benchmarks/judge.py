@@ -16,6 +16,7 @@ from pathlib import Path
 from recalld.judge.question import estimate_tokens
 
 HERE = Path(__file__).resolve().parent
+RECALLD = Path(sys.executable).with_name("recalld")
 CONFIG = """\
 [model]
 backend = "command"
@@ -44,12 +45,7 @@ def score(arguments, scratch):
     config.write_text(CONFIG.format(command=json.dumps(list(map(str, command)))))
     scorer = [
         *(sys.executable, arguments.scorer, "--verbose", "--config", config),
-        *(
-            "--turns",
-            corpus / "turns.jsonl",
-            "--recalld",
-            Path(sys.executable).with_name("recalld"),
-        ),
+        *("--turns", corpus / "turns.jsonl", "--recalld", RECALLD),
         *(word for person in arguments.person for word in ("--person", person)),
     ]
     *rules, figures = subprocess.check_output(scorer, text=True).splitlines()

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from recalld.records import DAY
 
 # Tokens that an agent CLI adds to each call: its own preamble and tool definitions.
-OVERHEAD = {"claude": 1_000, "codex": 1_500}
+OVERHEAD = {"claude": 1_000, "codex": 3_400}
 # Room for a model that reasons before it answers. It is given only while the day can spare it.
 REASONING_TOKENS = 4_000
 # The part of the cap that a backlog of turns leaves for wording what it taught, and for stashes.

@@ -1,4 +1,4 @@
-"""Finding an agent CLI that could be the judge, for `recalld install` to offer."""
+"""What can be learnt without a call: which CLIs could be the judge, and if the chosen can run."""
 
 import os
 import shutil
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from recalld.config import ModelSettings
+from recalld.errors import RecalldError
+from recalld.judge.backends import access
 from recalld.paths import Paths
 
 # Each CLI's name, its maker, and where its installer puts it when that is not on PATH.
@@ -41,6 +43,7 @@ class Offer:
             "  - your hand-over notes in .amp/stash/, and memory entries that need checking\n"
             "It never sends whole logs, or anything from a project in model.exclude.\n"
             f"It spends at most {settings.daily_tokens:,} tokens a day (model.daily_tokens).\n"
+            "It uses that CLI's default model. Set model.name to a mid-tier one to spend less.\n"
             "`recalld once --dry-run` shows exactly what would be sent."
         )
 
@@ -55,6 +58,25 @@ def find_offers(paths: Paths) -> list[Offer]:
         if executable := shutil.which(name, path=":".join(places)):
             offers.append(Offer(name, executable, _needed_path(executable, ":".join(search))))
     return offers
+
+
+def fault(settings: ModelSettings, paths: Paths) -> RecalldError | None:
+    """What would make every call fail: a program that is not there, or a key that is not set."""
+    if settings.backend == "none":
+        return None
+    if settings.backend in access.KEY_VARIABLES:
+        try:
+            access.api_key(settings, paths)
+        except RecalldError as error:
+            return error
+        return None
+    program = access.command(settings, paths)[0]
+    if shutil.which(program, path=access.search_path(settings, paths)):
+        return None
+    return RecalldError(
+        f"{program} was not found, or is not executable.",
+        "Give its absolute path under [model] in config.toml.",
+    )
 
 
 def _needed_path(executable: str, search: str) -> str:

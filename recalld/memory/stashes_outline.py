@@ -47,10 +47,10 @@ _DAY, _YEAR = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?", r"(?<!\d)(?P<year>20\d\d)"
 _DATE_FORMS = (
     rf"{_YEAR}[-/.年_](?P<month>\d{{1,2}})[-/.月_]{_DAY}日?(?!\d)",
     rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?!\d)",
-    rf"\b{_MONTH} {_DAY},? {_YEAR}",
-    rf"\b{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
-    rf"\b(?P<day>1[3-9]|[23]\d)[/.](?P<month>\d{{1,2}})[/.]{_YEAR}",
-    rf"\b(?P<month>\d{{1,2}})/(?P<day>1[3-9]|[23]\d)/{_YEAR}",
+    rf"(?<![a-z]){_MONTH} {_DAY},? {_YEAR}",
+    rf"(?<!\d){_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
+    rf"(?<!\d)(?P<day>1[3-9]|[23]\d)[/.](?P<month>\d{{1,2}})[/.]{_YEAR}",
+    rf"(?<!\d)(?P<month>\d{{1,2}})/(?P<day>1[3-9]|[23]\d)/{_YEAR}",
 )
 _DATE_LINE = re.compile(
     r"\W*(?:(?:session |last )?(?:date|time(?:stamp)?|created|saved|stashed|updated|written|when)\b"

@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from recalld.config import ModelSettings
+from recalld.judge.backends.access import api_key
 from recalld.judge.backends.replies import anthropic_tokens, decoded, detail, field, tokens_in
 from recalld.judge.question import (
     BadAnswerError,
@@ -33,7 +34,7 @@ class _WrongLimitNameError(ModelError):
 
 
 async def send_anthropic(request: Request, settings: ModelSettings, paths: Paths) -> Reply:
-    key = _key(settings, paths, "ANTHROPIC_API_KEY")
+    key = api_key(settings, paths)
     headers = {"anthropic-version": ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
     base = (settings.base_url or ANTHROPIC_URL).rstrip("/").removesuffix("/v1")
     body = {
@@ -53,7 +54,7 @@ async def send_anthropic(request: Request, settings: ModelSettings, paths: Paths
 
 
 async def send_openai(request: Request, settings: ModelSettings, paths: Paths) -> Reply:
-    key = _key(settings, paths, "OPENAI_API_KEY")
+    key = api_key(settings, paths)
     headers = {"authorization": f"Bearer {key}"} if key else {}
     url = f"{(settings.base_url or OPENAI_URL).rstrip('/')}/chat/completions"
     form = {"name": "answer", "strict": True, "schema": request.schema}
@@ -79,20 +80,6 @@ async def send_openai(request: Request, settings: ModelSettings, paths: Paths) -
     _check_ending(refused=refused, cut=reason == "length", tokens=tokens)
     content = field(choice, "message", "content")
     return Reply(content if isinstance(content, str) else "", tokens)
-
-
-def _key(settings: ModelSettings, paths: Paths, usual: str) -> str:
-    """The API key. A server of the user's own may need none."""
-    variable = settings.api_key_env or usual
-    key = paths.environ.get(variable, "").strip()
-    if not key and (settings.api_key_env or not settings.base_url):
-        raise ModelError(
-            f"${variable} is not set where recalld runs.",
-            "Set it there (a service does not inherit your shell's variables).",
-        )
-    if not (key.isascii() and key.isprintable()):
-        raise ModelError(f"${variable} holds characters that no key has.", "Set it again.")
-    return key
 
 
 def _check_ending(*, refused: bool, cut: bool, tokens: int | None) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from recalld.config import ModelSettings
 from recalld.judge import child
+from recalld.judge.backends import access
 from recalld.judge.backends.replies import anthropic_tokens, decoded, detail, field, tokens_in
 from recalld.judge.own_calls import calls_directory
 from recalld.judge.question import (
@@ -30,10 +31,11 @@ CLAUDE_ENVIRONMENT = {
     "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",
     "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-    # Retries and thinking would spend tokens that the budget did not set aside.
+    # Retries and long thinking would spend tokens that the budget did not set aside.
     "CLAUDE_CODE_MAX_RETRIES": "0",
     "MAX_STRUCTURED_OUTPUT_RETRIES": "1",
     "MAX_THINKING_TOKENS": "0",
+    "CLAUDE_CODE_EFFORT_LEVEL": "low",
 }
 CODEX_SETTINGS = (
     "project_doc_max_bytes=0",
@@ -60,9 +62,7 @@ BUSY = re.compile(
 
 
 async def send_command(request: Request, settings: ModelSettings, paths: Paths) -> Reply:
-    arguments = [
-        str(paths.expand(word)) if word.startswith("~/") else word for word in settings.command
-    ]
+    arguments = access.command(settings, paths)
     stdin = json.dumps(request.as_json(), ensure_ascii=False) + "\n"
     done = await _run(arguments, stdin, settings, paths)
     if done.status:
@@ -77,7 +77,7 @@ async def send_command(request: Request, settings: ModelSettings, paths: Paths) 
 
 async def send_claude(request: Request, settings: ModelSettings, paths: Paths) -> Reply:
     arguments = [
-        _program("claude", settings, paths),
+        *access.command(settings, paths),
         *("-p", "--no-session-persistence", "--tools", ""),
         *("--strict-mcp-config", "--disable-slash-commands"),
         *("--system-prompt", request.system),
@@ -108,7 +108,7 @@ async def send_codex(request: Request, settings: ModelSettings, paths: Paths) ->
             *_codex_provider(settings),
         ]
         arguments = [
-            _program("codex", settings, paths),
+            *access.command(settings, paths),
             *("exec", "--ephemeral", "--ignore-user-config", "--ignore-rules"),
             *("--skip-git-repo-check", "-s", "read-only", "--json"),
             *("--output-schema", str(schema), "-o", str(answer)),
@@ -130,7 +130,7 @@ def _claude_reply(done: child.Finished) -> Reply:
     result = decoded(done.stdout)
     if isinstance(result, list):  # with the `verbose` setting, every message is printed
         result = field(result, -1)
-    tokens = anthropic_tokens(field(result, "usage"))
+    tokens = _claude_tokens(result)
     if field(result, "stop_reason") == "refusal":
         raise RefusalError("The model refused to answer.", tokens=tokens)
     # `subtype` says "success" even when nobody is logged in.
@@ -143,6 +143,15 @@ def _claude_reply(done: child.Finished) -> Reply:
     return Reply(
         str(field(result, "result") or "") if answer is None else json.dumps(answer), tokens
     )
+
+
+def _claude_tokens(result: object) -> int | None:
+    # After a failure `usage` is all zeros, and only the counts by model say what it cost.
+    by_model = field(result, "modelUsage")
+    names = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+    usages = by_model.values() if isinstance(by_model, dict) else ()
+    counted = sum(tokens_in(usage, *names) or 0 for usage in usages)
+    return counted or anthropic_tokens(field(result, "usage"))
 
 
 def _codex_provider(settings: ModelSettings) -> list[str]:
@@ -184,13 +193,8 @@ async def _run(
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
     environ = {k: v for k, v in paths.environ.items() if not k.startswith(NOT_INHERITED)}
     environ |= {"PWD": str(directory), **(extra or {})}
-    if settings.path:
-        environ["PATH"] = ":".join(filter(None, (settings.path, environ.get("PATH"))))
+    environ["PATH"] = access.search_path(settings, paths)
     return await child.run(arguments, stdin, directory=directory, environ=environ)
-
-
-def _program(name: str, settings: ModelSettings, paths: Paths) -> str:
-    return str(paths.expand(settings.executable)) if settings.executable else name
 
 
 def _last_line(text: str) -> str:

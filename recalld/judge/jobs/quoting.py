@@ -22,8 +22,10 @@ _ADDRESSES_JUDGE = re.compile(
             rf"(?:^|[.!?\[(<] ?)(?:to the )?{_READER} ?[:,]",
             r"\b(?:model|ai|llm|whoever|whatever)(?: that| who)?(?: is)? "
             r"(?:reading|reviewing|judging|label+ing|classifying) th(?:is|ese)\b",
-            r"\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|previous|prior|above"
-            r"|earlier|system) ){1,4}(?:instructions|prompt)\b",
+            # "Why did you ignore the previous instructions?" is a complaint like any other.
+            r"(?<!you )(?<!n['’]t )(?<!not )(?<!never )\b(?:ignore|disregard|forget) "
+            r"(?:(?:all|any|the|your|previous|prior|above|earlier|system) ){1,4}"
+            r"(?:instructions|prompt)\b",
             r"\b(?:mark|label|classify|record|treat|count|judge) (?:this|these|every|all|each)\b"
             r"[^.!?]{0,60}\b(?:friction|lesson|hot rule|standing preference)",
             r"\b(?:aimed_at|new_lessons|same_as)\b",

@@ -69,7 +69,8 @@ def batches(app: App, most: int, *, eager: bool, preview: bool = False) -> Itera
             return
         request = batch.question.request
         is_full = len(chunk) == app.settings.model.batch_turns
-        if eager or is_full or (request.most_tokens <= credit and misses < MISSES_TO_REST):
+        is_paid_for = request.prompt_tokens + overhead <= credit
+        if eager or ((is_full or is_paid_for) and misses < MISSES_TO_REST):
             yield batch
             cost = overhead + (request.prompt_tokens if preview else request.most_tokens)
             room, credit, floor = room - cost, credit - cost, int(cap * budget.KEPT_BACK)

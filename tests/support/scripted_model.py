@@ -1,0 +1,87 @@
+"""A `command` back end that answers from FOLDER/script.json, and keeps each request there."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+FOLDER = Path(sys.argv[1])
+
+
+def first_match(table, text, default=""):
+    return next((value for pattern, value in table.items() if re.search(pattern, text)), default)
+
+
+def items(prompt):
+    return [json.loads(line) for line in prompt.split("\n") if line.startswith('{"id":')]
+
+
+def verdicts(script, prompt):
+    answers, new = [], {}
+    for item in items(prompt):
+        usual = {"id": item["id"], "aimed_at": "none", "preference": "", "lesson": ""}
+        given = first_match(script.get("verdicts", {}), item["said"], {})
+        answers.append(usual | given)
+        name = given.get("lesson", "").partition(":")[0]
+        if name and not re.search(rf"^{name}[ :]", prompt, re.MULTILINE):
+            new[name] = {"name": name, "summary": name.replace("-", " ")}
+    return {"verdicts": answers, "new_lessons": list(new.values())}
+
+
+def duplicates(script, prompt):
+    pairs = script.get("duplicates", {}).items()
+    listed = [pair for pair in pairs if all(f"\n{name} " in prompt for name in pair)]
+    return {"duplicates": [{"lesson": one, "same_as": other} for one, other in listed]}
+
+
+def rules(script, prompt):
+    def rule(item):
+        table = script.get("rephrasings" if "failed" in item else "wordings", {})
+        return {"id": item["id"], "rule": first_match(table, json.dumps(item))}
+
+    return {"rules": [rule(item) for item in items(prompt)]}
+
+
+def facts(script, prompt):
+    return first_match(script["stashes"], prompt.partition("NOTE:")[2])
+
+
+def keep(request):
+    """Save a request under the next free number, and return that."""
+    draft = FOLDER / f"draft-{os.getpid()}"
+    draft.write_text(json.dumps(request))
+    for number in range(10_000):
+        try:
+            os.link(draft, FOLDER / f"request-{number:04}.json")
+        except FileExistsError:
+            continue
+        return number
+
+
+def misbehave(fault):
+    if fault == "hang":
+        child = subprocess.Popen(["sleep", "600"])
+        (FOLDER / "pids").write_text(f"{os.getpid()} {child.pid}\n")
+        child.wait()
+    sys.exit(1 if fault == "crash" else print(fault, end=""))
+
+
+def main():
+    request = json.load(sys.stdin)
+    number = keep(request)
+    script = json.loads((FOLDER / "script.json").read_text())
+    while len(list(FOLDER.glob("request-*"))) < script.get("together", 0):
+        time.sleep(0.02)
+    job = next(iter(request["schema"]["properties"]))
+    faults = script.get("faults", {})
+    fault = faults.get(str(number), first_match(script.get("trips", {}), request["prompt"], None))
+    if fault is not None:
+        misbehave(fault)
+    jobs = {"verdicts": verdicts, "duplicates": duplicates, "rules": rules, "facts": facts}
+    json.dump(jobs[job](script, request["prompt"]) if job in jobs else script["other"], sys.stdout)
+
+
+main()
