@@ -1,0 +1,218 @@
+"""Claude Code: one JSON record a line, in `projects/<folder>/<session>.jsonl`."""
+
+import re
+from pathlib import Path
+
+from recalld.logs.dialogue import Via
+from recalld.logs.fields import digest, mapping, mappings, name, string, target_of, text_of
+from recalld.logs.prompts import own_words
+from recalld.logs.reader import Layout, Loaded, Reader
+from recalld.masking import clip
+from recalld.paths import Paths
+from recalld.records import TEXT_LIMIT, Json
+
+_REJECTED = "The user doesn't want to proceed with this tool use."
+_FEEDBACK = "the user said:\n"
+# Newer clients append advice for the model to the person's feedback.
+_AFTER_FEEDBACK = "\n\nNote: The user's next message may contain"
+_INTERRUPTED = "[Request interrupted by user"
+_QUEUE_LIMIT = 20
+_QUEUE_SECONDS = 3_600  # older entries were left by a client that died
+
+_BOOKKEEPING = (
+    *("agent-name", "ai-title", "api-request", "api-request-blob", "api-request-route"),
+    *("api-request-shape", "atis-latch", "call-started", "cost-state", "custom-title"),
+    *("declined-call", "file-history-delta", "file-history-snapshot", "last-prompt", "mode"),
+    *("permission-mode", "pr-link", "progress", "summary", "system", "tag", "tools-used"),
+)
+
+# Inside a JSON string every quote is escaped, so these cannot match what a message merely quotes.
+_HEAD = rb"""
+    \{"parentUuid":[^,]*+,"isSidechain":false,[^{]*+
+    (?: (?<="message":)\{(?!"model":"<)[^\[]*+
+        (?: (?<="role":"assistant","content":)\[\{"type":"
+            (?: (?P<call>tool_use")
+              | (?P<words>text","text":"[!\#-\[\]-~\xe4-\xef])
+              | (?P<thinking>thinking") )
+          | (?<=\{"role":"user","content":)
+            (?P<result>\[\{"tool_use_id":"[^"]*+","type":"tool_result")
+        )
+      | (?P<skip> (?<="type":"progress","data":)
+                | (?<="attachment":)\{"type":"(?!queued_command|instructions) )
+    )
+"""
+_ANOTHER_BLOCK = b'},{"type":"'
+
+
+class ClaudeReader(Reader):
+    agent = "claude"
+    layout = Layout(
+        re.compile(_HEAD, re.VERBOSE),
+        _BOOKKEEPING,
+        {
+            "call": _ANOTHER_BLOCK,
+            "words": _ANOTHER_BLOCK,
+            "thinking": _ANOTHER_BLOCK,
+            "result": b'"is_error":true',
+        },
+    )
+
+    passed_over = ("subagents", "tool-results", "memory")
+
+    @classmethod
+    def places(cls, paths: Paths) -> list[Path]:
+        homes = (paths.claude_dir, paths.home / ".claude", paths.config_home / "claude")
+        return [home / "projects" for home in homes]
+
+    @classmethod
+    def recognises(cls, record: Json) -> bool:
+        conversational = record.get("type") in ("user", "assistant", "attachment")
+        return conversational and ("sessionId" in record or "parentUuid" in record)
+
+    @property
+    def needs_every_record(self) -> bool:
+        return bool(self.texts.get("absorbed"))
+
+    def take(self, record: Json) -> bool:
+        kind = record.get("type")
+        if record.get("isSidechain") is True:
+            self.tally.prompts += kind == "user"
+        elif kind == "assistant":
+            self._assistant(record)
+        elif kind == "user":
+            self._user(record)
+        elif kind == "attachment":
+            self._attachment(record)
+        elif kind == "queue-operation":
+            self._queue_operation(record)
+        else:
+            return kind in _BOOKKEEPING
+        return True
+
+    def _assistant(self, record: Json) -> None:
+        self._deliver_absorbed()
+        if not self.session:
+            self.state.setdefault("directory", name(record.get("cwd")))
+        message = mapping(record.get("message"))
+        if message.get("model") == "<synthetic>":  # the client's own notice, such as an API error
+            return
+        content = message.get("content")
+        if isinstance(content, str):
+            self.answer(content)
+        for block in mappings(content):
+            kind = block.get("type")
+            if kind == "tool_use":
+                target = target_of(block.get("input"))
+                self.dialogue.called(name(block.get("id")), name(block.get("name")), target)
+            elif kind == "text":
+                self.answer(string(block.get("text")))
+            elif kind == "thinking":
+                self.dialogue.thought(string(block.get("thinking")))
+
+    def _user(self, record: Json) -> None:
+        content = mapping(record.get("message")).get("content")
+        results = [block for block in mappings(content) if block.get("type") == "tool_result"]
+        for result in results:
+            self._result(record, result)
+        if results or content is None:
+            return
+        text = text_of(content)
+        if text.startswith(_INTERRUPTED):
+            self.dialogue.interrupted(self.time_of(record.get("timestamp")))
+        elif record.get("isCompactSummary"):
+            # A fork copies from the last summary on, and may share nothing else with its parent.
+            self.tally.prompts += 1
+            self.tie(name(record.get("uuid")))
+        elif not record.get("isMeta"):
+            self._deliver_absorbed()
+            self._notice_silent_interrupt(record)
+            self._message(record, text, "prompt", record)
+
+    def _notice_silent_interrupt(self, record: Json) -> None:
+        """Esc before any reply leaves no marker, but the next prompt takes the last one's place."""
+        parent = name(record.get("parentUuid"))
+        if parent and parent == self.state.get("parent") and self.dialogue.agent_is_silent:
+            self.dialogue.interrupted(self.time_of(record.get("timestamp")))
+        self.state["parent"] = parent
+
+    def _message(self, record: Json, text: str, via: Via, marks: Json) -> None:
+        origin = mapping(marks.get("origin")).get("kind")
+        if origin == "human" or not (origin or _is_from_program(record)):
+            at = self.time_of(record.get("timestamp"))
+            self._join(record, at)
+            self.prompt(name(record.get("uuid")), at, text, via)
+        else:
+            # An origin that is not known here might be the new name for a person.
+            self.tally.prompts += origin in (None, "task-notification")
+            self.dialogue.commanded()
+
+    def _join(self, record: Json, at: float) -> None:
+        session = name(record.get("sessionId"))
+        if not self.session:
+            self.tie(name(record.get("uuid")))
+        # The first directory, since later ones follow the agent's `cd`.
+        self.begin(session or name(Path(self.path).stem), name(record.get("cwd")), at)
+        self.tie(session, name(mapping(record.get("forkedFrom")).get("sessionId")))
+
+    def _result(self, record: Json, result: Json) -> None:
+        if result.get("is_error") is not True:
+            self.dialogue.succeeded()
+            return
+        call, output = name(result.get("tool_use_id")), text_of(result.get("content"))
+        decided_by = string(mapping(record.get("permissionDecision")).get("source")) or "user"
+        if record.get("toolCallEnded") == "stopped_during_run" or _INTERRUPTED in output[:80]:
+            self.dialogue.cut_short(call)
+        elif output.startswith(_REJECTED) and decided_by.startswith("user"):
+            self.dialogue.rejected(call)
+            said = output.partition(_FEEDBACK)[2].partition(_AFTER_FEEDBACK)[0]
+            if feedback := string(record.get("userFeedback")) or said:
+                self._message(record, feedback, "rejection", {})
+        else:
+            self.dialogue.failed(call, output, command=output.startswith("Exit code"))
+
+    def _attachment(self, record: Json) -> None:
+        attachment = mapping(record.get("attachment"))
+        kind = attachment.get("type")
+        if kind == "queued_command" and attachment.get("commandMode", "prompt") == "prompt":
+            self.texts.pop("absorbed", None)
+            if not (attachment.get("isMeta") or record.get("isMeta")):
+                self._message(record, text_of(attachment.get("prompt")), "queued", attachment)
+        elif kind == "instructions":
+            at = self.time_of(record.get("timestamp"))
+            self.loaded += [
+                Loaded(name(file.get("path")), at, string(file.get("content")))
+                for file in mappings(attachment.get("files"))
+            ]
+
+    def _queue_operation(self, record: Json) -> None:
+        """Follow the queue, the only trace in older clients of what was typed during work.
+
+        An entry that is dequeued comes back as a prompt. One that is removed was given to the
+        agent in mid-turn, and is a turn unless an attachment, as newer clients write, follows.
+        """
+        operation, at = record.get("operation"), self.time_of(record.get("timestamp"))
+        queue = [entry for entry in self.texts.get("queue", []) if at - entry[0] < _QUEUE_SECONDS]
+        if operation == "enqueue":
+            words = own_words(text_of(record.get("content")))
+            is_notice = words.startswith('{"')  # of a background task
+            queue.append([at, "" if is_notice else clip(words, TEXT_LIMIT)])
+        elif operation == "popAll":  # taken back for editing
+            queue.clear()
+        elif queue:
+            entry = queue.pop(0)
+            if operation == "remove" and entry[1] and "content" not in record:
+                self.texts.setdefault("absorbed", []).append(entry)
+        self.texts["queue"] = queue[-_QUEUE_LIMIT:]
+
+    def _deliver_absorbed(self) -> None:
+        for at, text in self.texts.pop("absorbed", ()):
+            if self.session:
+                self.prompt(digest(self.state.get("parent"), at, text), at, text, "queued")
+
+
+def _is_from_program(record: Json) -> bool:
+    entrypoint, source = string(record.get("entrypoint")), record.get("promptSource")
+    # The desktop and editor front ends send a person's words through the SDK too.
+    front_end = entrypoint.startswith("claude-") and "action" not in entrypoint
+    headless = entrypoint.startswith(("sdk", "mcp")) or "action" in entrypoint
+    return headless or source == "system" or (source == "sdk" and not front_end)

@@ -1,0 +1,190 @@
+"""Codex: `sessions/YYYY/MM/DD/rollout-*.jsonl`, in the format with items and the one before it.
+
+A prompt is taken only from an event. Messages with the user's role also hold instructions,
+summaries and copies.
+"""
+
+import re
+from pathlib import Path
+
+from recalld.logs.fields import decode, digest, mapping, name, string, target_of, text_of
+from recalld.logs.reader import Layout, Loaded, Reader
+from recalld.paths import Paths
+from recalld.records import Json
+
+_SHELL = "exec_command"
+_PATCH = "apply_patch"
+_EDITOR_REQUEST = "## My request for Codex:"
+_EXIT_CODE = re.compile(
+    r"(?:.*\n){0,3}?(?:(?:Process exited with code|Exit code:) (-?\d{1,9})|Process running)"
+)
+_SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?"((?:[^"\\]|\\.){0,1000})')
+_PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\]{1,1000})")
+_BOOKKEEPING = ("compacted", "token_usage_record", "turn_context", "world_state")
+
+_HEAD = rb"""
+    \{"timestamp":"[^"]*+",(?:"ordinal":\d++,)?"type":"
+    (?: response_item","payload":\{"type":"
+        (?: (?P<call>(?:function|custom_tool)_call")
+          | (?P<result>(?:function|custom_tool)_call_output",(?:"id":"[^"]*+",)?"call_id":"[^"]*+",
+              "output":(?:\[|"(?!aborted|\{)(?:[^\\]*+\\n){0,3}?
+                (?:Process\ exited\ with\ code\ 0|Exit\ code:\ 0|Process\ running)))
+          | (?P<thinking>reasoning")
+          | message",(?:"id":"[^"]*+",)?"role":"assistant","content":
+              \[\{"type":"output_text","text":"(?P<words>[!\#-\[\]-~\xe4-\xef])
+        )
+      | event_msg","payload":\{"type":"
+        (?: (?P<skip>token_count|task_complete|thread_settings_applied|patch_apply_end)"
+          | agent_message","message":"(?P<echo>[!\#-\[\]-~\xe4-\xef])
+          | item_completed",[^{]*+\{"type":"CommandExecution",[^{]*+(?:\{[^{}]*+\},?)*+\],
+              "source":"unified_exec_startup","status":"(?P<ran>completed)"
+        )
+    )
+"""
+
+
+class CodexReader(Reader):
+    agent = "codex"
+    layout = Layout(re.compile(_HEAD, re.VERBOSE), _BOOKKEEPING)
+
+    @classmethod
+    def places(cls, paths: Paths) -> list[Path]:
+        homes = (paths.codex_dir, paths.home / ".codex")
+        return [home / folder for home in homes for folder in ("sessions", "archived_sessions")]
+
+    @classmethod
+    def recognises(cls, record: Json) -> bool:
+        kinds = ("session_meta", "response_item", "event_msg")
+        return record.get("type") in kinds and "payload" in record
+
+    def take(self, record: Json) -> bool:
+        kind, payload = record.get("type"), mapping(record.get("payload"))
+        if kind == "response_item":
+            self._response(record, payload)
+        elif kind == "event_msg":
+            self._event(record, payload)
+        elif kind == "session_meta":
+            self._meta(record, payload)
+        else:
+            return kind in _BOOKKEEPING
+        return True
+
+    def _meta(self, record: Json, meta: Json) -> None:
+        own, parent = name(meta.get("id")), name(meta.get("forked_from_id"))
+        if not self.session:
+            source = meta.get("source")
+            is_headless = source in ("exec", "mcp") or meta.get("originator") == "codex_exec"
+            if is_headless or "subagent" in mapping(source) or "internal" in mapping(source):
+                self.finish()
+                return
+            self.begin(own, name(meta.get("cwd")), self.time_of(record.get("timestamp")))
+        # A legacy fork starts with a copy of each ancestor's record, which leads to the first.
+        if self.state.get("origin", own) == own:
+            self.state["origin"] = parent or own
+        self.tie(own, parent)
+
+    def _event(self, record: Json, event: Json) -> None:
+        kind = event.get("type")
+        if kind == "item_completed":
+            self._item(record, mapping(event.get("item")))
+        elif kind == "user_message":
+            self._user(record, kind, "", string(event.get("message")))
+        elif kind == "task_started" and (task := name(event.get("turn_id"))):
+            self.state.update(task=task, count=0)
+        elif kind == "agent_message":
+            self.answer(string(event.get("message")))
+        elif kind == "agent_reasoning":
+            self.dialogue.thought(string(event.get("text")))
+        elif kind == "exec_command_end":
+            self._command(name(event.get("call_id")), event)
+        elif kind == "turn_aborted" and event.get("reason") == "interrupted":
+            # A fork's copy has a new timestamp, but keeps this.
+            when = event.get("completed_at") or record.get("timestamp")
+            self.dialogue.interrupted(self.time_of(when))
+
+    def _item(self, record: Json, item: Json) -> None:
+        kind, item_id = item.get("type"), name(item.get("id"))
+        if kind == "UserMessage":
+            self._user(record, kind, item_id, text_of(item.get("content")))
+        elif kind == "AgentMessage":
+            self.answer(text_of(item.get("content")))
+        elif kind == "CommandExecution":
+            self._command(item_id, item)
+        elif kind == "FileChange":
+            self.dialogue.ran(item_id, _PATCH, next(iter(mapping(item.get("changes"))), ""))
+            self._outcome(item_id, item, string(item.get("stderr")))
+
+    def _user(self, record: Json, kind: str, item_id: str, text: str) -> None:
+        if text.lstrip().startswith("# ") and _EDITOR_REQUEST in text:
+            text = text.rpartition(_EDITOR_REQUEST)[2]
+        last_kind, last_text = self.state.get("last", (kind, ""))
+        this_text = digest(text)
+        if last_kind != kind and last_text == this_text and self.dialogue.agent_is_silent:
+            return  # one prompt, told in both formats
+        count = self.state.get("count", 0) + 1
+        self.state.update(count=count, last=(kind, this_text))
+        # A legacy prompt has no id. This one is the same in every fork that copies it.
+        place = (self.state.get("origin", self.path), self.state.get("task"), count)
+        at = self.time_of(record.get("timestamp"))
+        self.prompt(item_id or digest(*place, this_text), at, text)
+
+    def _command(self, call: str, command: Json) -> None:
+        if command.get("source") != "user_shell":
+            self.dialogue.ran(call, _SHELL, target_of(command))
+            self._outcome(call, command, string(command.get("aggregated_output")))
+
+    def _outcome(self, call: str, ended: Json, output: str) -> None:
+        status = ended.get("status")
+        if status == "declined":
+            self.dialogue.rejected(call)
+        elif status == "failed" or (status != "completed" and ended.get("exit_code")):
+            self.dialogue.failed(call, output, command="command" in ended)
+        else:
+            self.dialogue.succeeded()
+
+    def _response(self, record: Json, response: Json) -> None:
+        kind, call = response.get("type"), name(response.get("call_id"))
+        if kind == "function_call":
+            arguments, _ = decode(string(response.get("arguments")))
+            self.dialogue.called(call, name(response.get("name")), target_of(arguments))
+        elif kind == "custom_tool_call":
+            script = string(response.get("input"))
+            self.dialogue.called(call, *_scripted(name(response.get("name")), script))
+        elif kind in ("function_call_output", "custom_tool_call_output"):
+            self._output(call, string(response.get("output")))
+        elif kind == "reasoning":
+            self.dialogue.thought(text_of(response.get("summary")))
+        elif kind == "message" and response.get("role") == "assistant":
+            self.answer(text_of(response.get("content")))
+        elif kind == "message":
+            text = text_of(response.get("content"))
+            if response.get("role") == "developer" or "# AGENTS.md instructions" in text:
+                source = (
+                    "developer_instructions" if response["role"] == "developer" else "AGENTS.md"
+                )
+                self.loaded.append(Loaded(source, self.time_of(record.get("timestamp")), text))
+
+    def _output(self, call: str, output: str) -> None:
+        if output.startswith("aborted"):
+            self.dialogue.cut_short(call)
+            return
+        if output.startswith('{"output"'):  # the oldest clients
+            whole = decode(output)[0] or {}
+            code, output = mapping(whole.get("metadata")).get("exit_code"), whole.get("output")
+        else:
+            found = _EXIT_CODE.match(output)
+            code, output = found and int(found[1] or 0), output.partition("Output:\n")[2]
+        if code:
+            self.dialogue.failed(call, string(output), command=True)
+        else:
+            self.dialogue.succeeded()
+
+
+def _scripted(tool: str, script: str) -> tuple[str, str]:
+    """The tool and target of a call whose input is a patch, or JavaScript that calls tools."""
+    if patched := _PATCHED_FILE.search(script):
+        return _PATCH, patched[1]
+    if command := _SCRIPTED_COMMAND.search(script):
+        unescaped, _ = decode(f'{{"command": "{command[1]}"}}')
+        return _SHELL, target_of(unescaped) or command[1]
+    return tool, script

@@ -1,0 +1,21 @@
+"""The readers. To read another agent's logs, write a `Reader` and list it here."""
+
+from collections.abc import Iterable
+
+from recalld.logs.claude import ClaudeReader
+from recalld.logs.codex import CodexReader
+from recalld.logs.reader import Reader
+from recalld.records import Agent, Json
+
+READERS: dict[Agent, type[Reader]] = {
+    reader.agent: reader for reader in (ClaudeReader, CodexReader)
+}
+
+
+def detect(records: Iterable[Json]) -> Agent | None:
+    """The agent that wrote some records, going by the first that any reader knows."""
+    for record in records:
+        for reader in READERS.values():
+            if reader.recognises(record):
+                return reader.agent
+    return None

@@ -1,0 +1,12 @@
+"""Read a log that is already in memory, as scripts and tests have them."""
+
+from recalld.logs.formats import READERS
+from recalld.logs.skimming import read_lines
+from recalld.records import Agent, Turn
+
+
+def turns_in(data: bytes, agent: Agent) -> list[Turn]:
+    """The turns in the UTF-8 JSON lines of one log."""
+    reader = READERS[agent]("", 0.0, {}, {})
+    read_lines(reader, data + b"\n", 0, len(data) + 1, len(data))
+    return [turn for excerpt in reader.excerpts() for turn in excerpt.turns]

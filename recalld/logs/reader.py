@@ -1,0 +1,177 @@
+"""What every agent's reader is: records in, sessions and turns out."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from recalld.logs.dialogue import Dialogue, Via
+from recalld.logs.fields import digest, moment
+from recalld.logs.prompts import own_words
+from recalld.paths import Paths
+from recalld.records import Agent, Json, Session, Turn
+
+# So many unknown records in a row mean a new format. Known bookkeeping runs to about a dozen.
+_STRANGE_RUN = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """Instructions that a log says were sent to the model."""
+
+    path: str  # the file, or "" where the client joins several
+    at: float
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """What one reading found in one session."""
+
+    session: Session
+    turns: tuple[Turn, ...]
+    loaded: tuple[Loaded, ...] = ()
+
+
+@dataclass(slots=True)
+class Tally:
+    """Counts for a whole log. Only the lines that were decoded can be found wanting."""
+
+    prompts: int = 0  # by a person or a program
+    answers: int = 0
+    broken: int = 0
+    repaired: int = 0
+    oversized: int = 0
+    unknown: int = 0
+    unknown_run: int = 0
+
+    @property
+    def is_mute(self) -> bool:
+        """Whether there is plainly a conversation, in which no prompt can be made out."""
+        lost = self.answers > 1 or self.unknown + self.broken > 2
+        return (lost and not self.prompts) or self.unknown_run >= _STRANGE_RUN
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How a client starts its lines, so that most need not be decoded. See `skimming`.
+
+    The group of `head` that matches names the line's kind. A line that holds its kind's
+    `exceptions` entry anywhere is not what it seemed.
+    """
+
+    head: re.Pattern[bytes]
+    bookkeeping: tuple[str, ...] = ()  # the types of record that never matter
+    exceptions: Mapping[str, bytes] = field(default_factory=dict)
+
+
+class Reader(ABC):
+    """Reads one log. A subclass keeps what it must remember in `state` and `texts`."""
+
+    agent: ClassVar[Agent]
+    layout: ClassVar[Layout | None] = None
+    suffixes: ClassVar[tuple[str, ...]] = (".jsonl", ".jsonl.zst")  # of the logs in its `places`
+    passed_over: ClassVar[tuple[str, ...]] = ()  # names there that hold no turn of their own
+
+    def __init__(self, path: str, modified: float, state: Json, context: Json) -> None:
+        """Start on a log, or go on from what `save` returned."""
+        self.path = path
+        self.state = state
+        self.texts: Json = context.get("texts", {})  # masked, and erased with their project
+        self.dialogue = Dialogue.restore(self.agent, context.get("dialogue", {}))
+        self.tally = Tally(**state.get("tally", {}))
+        self.session = Session(self.agent, *state["session"]) if "session" in state else None
+        self.loaded: list[Loaded] = []
+        self._ties: dict[str, None] = dict.fromkeys(state.pop("ties", ()))
+        self._modified = modified
+
+    @classmethod
+    @abstractmethod
+    def places(cls, paths: Paths) -> list[Path]:
+        """Where this agent may keep its logs, whether or not anything is there."""
+
+    @classmethod
+    @abstractmethod
+    def recognises(cls, record: Json) -> bool:
+        """Whether a record near the start of a file shows it to be this agent's."""
+
+    @abstractmethod
+    def take(self, record: Json) -> bool:
+        """Act on the next record. False if it is of an unknown kind."""
+
+    @property
+    def needs_every_record(self) -> bool:
+        """Whether even the agent's routine work matters just now."""
+        return False
+
+    @property
+    def directory(self) -> str | None:
+        """Where the agent works: "" if the log does not say, and None if it has not said yet."""
+        return self.session.directory if self.session else self.state.get("directory")
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether what was read must be read again, once it is known if a person wrote it."""
+        return False
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the rest of the log can hold no turn, as in a subagent's."""
+        return bool(self.state.get("finished"))
+
+    def read(self, record: Json) -> None:
+        if self.take(record):
+            self.tally.unknown_run = 0
+        else:
+            self.tally.unknown += 1
+            self.tally.unknown_run += 1
+
+    def finish(self) -> None:
+        self.state["finished"] = True
+        self.tally.prompts += 1
+
+    def begin(self, session_id: str, directory: str, started: float) -> Session:
+        """Note that a person is present. The first call decides."""
+        if not self.session:
+            self.session = Session(self.agent, session_id or digest(self.path), directory, started)
+        elif directory and not self.session.directory:
+            self.session = replace(self.session, directory=directory)
+        return self.session
+
+    def tie(self, *ties: str) -> None:
+        self._ties.update(dict.fromkeys(filter(None, ties)))
+
+    def time_of(self, value: Any) -> float:
+        """A record's time; else that of the last record with one; else the file's."""
+        self.state["clock"] = at = moment(value) or self.state.get("clock") or self._modified
+        return float(at)
+
+    def prompt(self, turn_id: str, at: float, text: str, via: Via = "prompt") -> None:
+        """Take a message that is in the person's name, which is a turn if the words are theirs."""
+        self.tally.prompts += 1
+        session = self.begin("", "", at)
+        if words := own_words(text):
+            self.dialogue.typed(session, turn_id or digest(session.id, at, words), at, words, via)
+        elif text.strip():
+            self.dialogue.commanded()
+
+    def answer(self, text: str) -> None:
+        self.tally.answers += 1
+        self.dialogue.said(text)
+
+    def excerpts(self) -> list[Excerpt]:
+        if not self.session:
+            return []
+        session = replace(self.session, ties=tuple(self._ties))
+        return [Excerpt(session, tuple(self.dialogue.turns.values()), tuple(self.loaded))]
+
+    def save(self) -> tuple[Json, Json]:
+        """What the next reading needs: ids and counts, and apart from them, masked text."""
+        state = self.state | {"tally": self.tally}
+        if self.session:
+            state["session"] = [self.session.id, self.session.directory, self.session.started]
+        else:
+            state["ties"] = list(self._ties)
+        return state, {"dialogue": self.dialogue.save(), "texts": self.texts}

@@ -1,0 +1,72 @@
+"""Get at the lines of a log as UTF-8, however it was saved, in bounded memory."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from recalld.logs.cursor import LogError
+
+BLOCK = 1 << 20
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+
+
+def is_packed(head: bytes) -> bool:
+    """Whether a file that starts so must be converted, and so can only be read from its start."""
+    return head.startswith(_ZSTD_MAGIC) or _foreign_encoding(head) is not None
+
+
+def unpack(file: BinaryIO, head: bytes) -> BinaryIO:
+    pieces = _decompress(file) if head.startswith(_ZSTD_MAGIC) else _transcode(file, head)
+    return io.BufferedReader(_Pieces(pieces))
+
+
+def _foreign_encoding(head: bytes) -> str | None:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # JSON starts in ASCII, so without a mark the NULs still show the byte order.
+    nuls = [not byte for byte in head[:4]]
+    if nuls == [False, True, False, True]:
+        return "utf-16-le"
+    if nuls == [True, False, True, False]:
+        return "utf-16-be"
+    return "utf-8" if b"}\r{" in head else None  # lines that end in a bare CR
+
+
+def _transcode(file: BinaryIO, head: bytes) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(_foreign_encoding(head) or "utf-8")("replace")
+    lines = io.IncrementalNewlineDecoder(decoder, translate=True)
+    while data := file.read(BLOCK):
+        yield lines.decode(data).encode()
+
+
+def _decompress(file: BinaryIO) -> Iterator[bytes]:
+    import zstandard
+
+    stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+    try:
+        while data := stream.read(zstandard.DECOMPRESSION_RECOMMENDED_OUTPUT_SIZE):
+            yield data
+    except zstandard.ZstdError as error:
+        raise LogError(
+            "its compressed data is damaged", "Restore the file from a backup, or delete it."
+        ) from error
+
+
+class _Pieces(io.RawIOBase):
+    """A file whose content comes from an iterator."""
+
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self._pieces = filter(None, pieces)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        self._rest = self._rest or memoryview(next(self._pieces, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size

@@ -1,0 +1,210 @@
+"""Read what is new in one log.
+
+A cursor is trusted only after the bytes at the start of the file, and just before the cursor, are
+proved to be those that were read. Otherwise the log was truncated or replaced, and is read from
+its start. That is always safe, as a turn's id makes it count once. No file stays open.
+"""
+
+import os
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import BinaryIO
+
+import orjson
+
+from recalld.logs import streams
+from recalld.logs.cursor import Cursor, LogError, Reading
+from recalld.logs.fields import decode, mappings
+from recalld.logs.formats import READERS, detect
+from recalld.logs.reader import Reader
+from recalld.logs.skimming import read_lines
+from recalld.logs.stamps import NEVER_READ, Stamp, stamp_of
+from recalld.records import Agent, Json
+
+STRIDE = 32 << 20  # bytes of one log that one reading takes
+_PROOF = 1_024  # bytes checked at each end of what was read
+_HEAD = 8_192
+_DETECTION_LINES = 50
+
+
+def read_log(cursor: Cursor, expected: Agent | None, limit: int) -> Reading:
+    """Go on from a cursor. `expected` reads a log whose content shows no agent.
+
+    Lines of more than `limit` bytes are skipped. Raises OSError and LogError.
+    """
+    # Without O_NONBLOCK, a pipe put in a log's place would block for ever.
+    with open(
+        cursor.path, "rb", opener=lambda path, flags: os.open(path, flags | os.O_NONBLOCK)
+    ) as file:
+        stamp = stamp_of(cursor.path, os.fstat(file.fileno()))
+        if _continues(file, cursor, stamp):
+            return _read_on(file, cursor, stamp, limit)
+        head = os.pread(file.fileno(), _HEAD, 0)
+        fresh = Cursor(cursor.path, stamp=stamp)
+        if streams.is_packed(head):
+            return _read_packed(file, head, fresh, expected, limit)
+        if document := _document(cursor.path, file, limit):
+            return _read_document(document, fresh)
+        file.seek(0)
+        if agent := detect(_first_records(file, limit)):
+            return _read_on(file, replace(fresh, agent=agent), stamp, limit)
+        if not expected:
+            return Reading(fresh)
+        # A guess is made again each time, as the records that would tell may be still to come.
+        reading = _read_on(file, replace(fresh, agent=expected), stamp, limit)
+        is_settled = reading.excerpts or reading.cursor.offset > streams.BLOCK
+        return reading if is_settled else replace(reading, cursor=replace(reading.cursor, offset=0))
+
+
+def _continues(file: BinaryIO, cursor: Cursor, stamp: Stamp) -> bool:
+    return (
+        0 < cursor.offset <= stamp.size
+        and cursor.stamp.inode == stamp.inode
+        and cursor.check == _check(file, cursor.offset)
+    )
+
+
+def _check(file: BinaryIO, offset: int) -> int:
+    size = min(offset, _PROOF)
+    first, last = (os.pread(file.fileno(), size, at) for at in (0, offset - size))
+    return zlib.crc32(first + last)
+
+
+def _first_records(file: BinaryIO, limit: int) -> Iterator[Json]:
+    for line in islice(iter(lambda: file.readline(limit), b""), _DETECTION_LINES):
+        if len(line) == limit:
+            return
+        if record := decode(line)[0]:
+            yield record
+
+
+def _read_on(file: BinaryIO, cursor: Cursor, stamp: Stamp, limit: int) -> Reading:
+    reader = _reader_at(cursor, stamp)
+    file.seek(cursor.offset)
+    unread = stamp.size - cursor.offset
+    used, more = (0, False) if reader.is_finished else _feed(reader, file, limit, unread, STRIDE)
+    offset = stamp.size if reader.is_finished else cursor.offset + used
+    if reader.is_undecided:
+        return Reading(Cursor(cursor.path, cursor.agent, stamp))
+    # While there is more, the stamp must not say that the log was read to its end.
+    stamp = stamp._replace(size=NEVER_READ.size) if more else stamp
+    moved = replace(cursor, stamp=stamp, offset=offset, check=_check(file, offset))
+    return replace(_reading(reader, moved), more=more)
+
+
+def _read_packed(
+    file: BinaryIO, head: bytes, cursor: Cursor, expected: Agent | None, limit: int
+) -> Reading:
+    def unpacked() -> BinaryIO:
+        file.seek(0)
+        return streams.unpack(file, head)
+
+    if document := _document(cursor.path, unpacked(), limit):
+        return _read_document(document, cursor)
+    agent = detect(_first_records(unpacked(), limit)) or expected
+    if not agent:
+        return Reading(cursor)
+    cursor = replace(cursor, agent=agent)
+    reader = _reader_at(cursor, cursor.stamp)
+    try:
+        _feed(reader, unpacked(), limit, streams.BLOCK, None)
+    except LogError as error:  # what came before the damage still counts
+        return _reading(reader, cursor, *error.args)
+    return _reading(reader, cursor)
+
+
+def _feed(
+    reader: Reader, file: BinaryIO, limit: int, size: int, stride: int | None
+) -> tuple[int, bool]:
+    """Give a reader the lines to come. Returns the bytes used, and whether `stride` ended it."""
+    block = bytearray(min(size + 1, streams.BLOCK))
+    used = filled = 0
+    while not reader.is_finished:
+        if stride and used >= stride:
+            return used, True
+        if filled == len(block):
+            block.extend(bytes(min(filled, limit + 2 - filled)))
+        with memoryview(block) as view:
+            count = file.readinto(view[filled:])  # type: ignore[attr-defined]
+        if not count:
+            break
+        filled += count
+        stop = _take_lines(reader, block, filled, limit)
+        block[: filled - stop] = block[stop:filled]
+        used, filled = used + stop, filled - stop
+    # A last line without a newline is whole if it decodes, since no part of an object does.
+    if filled and not reader.is_finished and (last := _whole(block[:filled])):
+        read_lines(reader, last, 0, len(last), limit)
+        used += filled
+    return used, False
+
+
+def _take_lines(reader: Reader, block: bytearray, filled: int, limit: int) -> int:
+    """Read the whole lines at the start of a block, and return how many bytes are done with."""
+    start = 0
+    if reader.state.get("discarding"):
+        start = block.find(b"\n", 0, filled) + 1
+        if not start:
+            return filled
+        del reader.state["discarding"]
+    stop = block.rfind(b"\n", 0, filled) + 1
+    read_lines(reader, block, start, stop, limit)
+    if filled - stop <= limit:
+        return stop
+    reader.tally.oversized += 1
+    reader.state["discarding"] = True
+    return filled
+
+
+def _whole(line: bytearray) -> bytearray | None:
+    return line + b"\n" if line.rstrip().endswith(b"}") and decode(line)[0] else None
+
+
+def _document(path: str, file: BinaryIO, limit: int) -> Json | None:
+    """A log that is one JSON object with a list of messages, if this is one."""
+    if not path.endswith(".json"):
+        return None
+    data = file.read(4 * limit + 1)
+    if len(data) > 4 * limit:
+        raise LogError(
+            f"it is one JSON document of more than {4 * limit >> 20} MiB",
+            "Raise logs.max_line_mib: a document may be four times as long.",
+        )
+    document = decode(data)[0]
+    return document if document and "messages" in document else None
+
+
+def _read_document(document: Json, cursor: Cursor) -> Reading:
+    cursor = replace(cursor, agent=detect([document]))
+    if not cursor.agent:
+        return Reading(cursor)
+    reader = _reader_at(cursor, cursor.stamp)
+    for record in (document, *mappings(document["messages"])):
+        if not reader.is_finished:
+            reader.read(record)
+    return _reading(reader, cursor)
+
+
+def _reader_at(cursor: Cursor, stamp: Stamp) -> Reader:
+    assert cursor.agent
+    state, context = orjson.loads(cursor.state), orjson.loads(cursor.context)
+    return READERS[cursor.agent](cursor.path, stamp.modified / 1e9, state, context)
+
+
+def _reading(reader: Reader, cursor: Cursor, cause: str = "", fix: str = "") -> Reading:
+    state, context = reader.save()
+    tally = reader.tally
+    cursor = replace(
+        cursor,
+        state=orjson.dumps(state),
+        context=orjson.dumps(context),
+        skipped=tally.broken + tally.unknown,
+        repaired=tally.repaired,
+        oversized=tally.oversized,
+        mute=tally.is_mute,
+        cause=cause,
+        fix=fix,
+    )
+    return Reading(cursor, tuple(reader.excerpts()), reader.directory)

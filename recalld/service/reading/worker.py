@@ -1,0 +1,39 @@
+"""A process that reads logs for its parent: pickles in on stdin, and out on stdout.
+
+The first message is the settings, and each later one a list of jobs.
+"""
+
+import gc
+import os
+import pickle
+import sys
+import threading
+from queue import SimpleQueue
+from typing import Any
+
+from recalld.friction.assessor import build_assessor
+from recalld.service.reading import jobs
+
+
+def main() -> None:
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
+    assessor_sources, limit = inbox.get()
+    assessor = build_assessor(**assessor_sources)
+    gc.freeze()  # or each full collection would walk the screen's weights
+    while True:
+        pickle.dump(jobs.run(inbox.get(), assessor.assess, limit), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+def _listen(inbox: SimpleQueue[Any]) -> None:
+    """Leave as soon as stdin closes, which it does however the parent ends."""
+    try:
+        while True:
+            inbox.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
