@@ -11,7 +11,16 @@ from recalld.service.judging import steps as judging
 from recalld.service.stashes import steps as stashes
 from recalld.service.stated import steps as stated
 from recalld.service.trust import steps as trust
-from recalld.store import conversations, deliveries, memories, problems, projects, rules, turns
+from recalld.store import (
+    conversations,
+    cursors,
+    deliveries,
+    memories,
+    problems,
+    projects,
+    rules,
+    turns,
+)
 
 
 def purge_project(app: App, project: str) -> int:
@@ -50,6 +59,7 @@ def _erase_words(app: App, project: str) -> int:
     judging.forget_project(app, project)
     erased = turns.forget_project(app.db, project)
     conversations.forget_project(app.db, project)
+    cursors.forget_project(app.db, project)
     for rule in rules.everything(app.db):
         if (cleaned := _without_words_from(rule, project)) != rule:
             rules.save(app.db, life.noted(cleaned, "a project's words were erased", app.now()))

@@ -7,7 +7,6 @@ from pathlib import Path
 from recalld.errors import RecalldError
 from recalld.files import text
 from recalld.files.render.report import Report, render_quiet, render_report
-from recalld.projects.locate import project_of
 from recalld.records import Json
 from recalld.service import reconfiguring, views
 from recalld.service.app import App
@@ -24,6 +23,7 @@ from recalld.service.publishing import (
     newly_hot,
     should_have_files,
 )
+from recalld.service.recording import admitted_project
 from recalld.service.stashes import steps as stashes
 from recalld.store import backup, problems, projects, rules
 from recalld.store.database import Database
@@ -47,7 +47,7 @@ def once(app: App, *, dry_run: bool = False, directory: str = "") -> Json:
         with app.exclusive():
             _visit(app, directory)
             before = rules.everything(app.db)
-        read = ingest(app, progress=app.progress).turns
+        read = ingest(app, progress=app.progress).new
         run = consolidate(app, eager=True)
         with app.exclusive():
             changed = bool(run.reports or run.taken_in or any(run.stashes.values()))
@@ -56,9 +56,8 @@ def once(app: App, *, dry_run: bool = False, directory: str = "") -> Json:
 
 
 def _visit(app: App, directory: str) -> None:
-    project = project_of(directory, app.paths.home) if directory else ""
-    has_memory = any(Path(project, folder).is_dir() for folder in _MEMORY_FOLDERS)
-    if project and has_memory and app.settings.projects.admits(project):
+    project = admitted_project(app, directory)
+    if project and any(Path(project, folder).is_dir() for folder in _MEMORY_FOLDERS):
         projects.mark_active(app.db, project, app.now())
         if not projects.get(app.db, project).published:
             projects.touch(app.db, project)
@@ -107,7 +106,7 @@ def _rehearse(app: App, directory: str) -> Json:
     started, before = app.now(), rules.everything(app.db)
     withdrawn = reconfiguring.rehearse_settings(app)
     _visit(app, directory)
-    read = ingest(app, progress=app.progress).turns
+    read = ingest(app, progress=app.progress).new
     update_ledger(app)
     active = active_projects(app)
     report = _summary(app, Run(stashes=stashes.waiting(app, active)), started)

@@ -14,8 +14,8 @@ def record(app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment
 
     Recording a turn again only adds what the later reading knows. Returns how many were new.
     """
-    path = project_of(session.directory, app.paths.home) if session.directory else ""
-    if not _admitted(app, path, session.directory):
+    path = admitted_project(app, session.directory)
+    if path is None:
         return 0
     project = projects.get(app.db, path)
     kept = [
@@ -36,7 +36,9 @@ def record(app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment
     return new
 
 
-def _admitted(app: App, project: str, directory: str) -> bool:
-    # A linked worktree may lie under an excluded path although its main checkout does not.
+def admitted_project(app: App, directory: str) -> str | None:
+    """The project of a directory, or None if the settings leave it out."""
+    project = project_of(directory, app.paths.home) if directory else ""
     chosen = app.settings.projects
-    return chosen.admits(project) and not chosen.excludes(directory)
+    # A linked worktree may lie under an excluded path although its main checkout does not.
+    return project if chosen.admits(project) and not chosen.excludes(directory) else None
