@@ -112,14 +112,13 @@ def _named_offer(paths: Paths, backend: str) -> Offer:
 
 
 def _offer_model(paths: Paths, settings: Settings, *, ask: bool) -> Offer | None:
+    config = paths.abbreviate(paths.config_file)
     for offer in find_offers(paths):
         say(f"\n{offer.title} could be the judge, which learns lessons that are yours alone.")
         say(offer.disclosure(settings.model))
         if not ask:
             say(f"It stays off. To turn it on: recalld install --model {offer.backend}")
-        elif _confirm(
-            f"Use {offer.title}, and save that in {paths.abbreviate(paths.config_file)}?"
-        ):
+        elif _confirm(f"Use {offer.title}, and save that in {config}?"):
             return offer
     return None
 

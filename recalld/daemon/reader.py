@@ -30,6 +30,8 @@ LAST_RETRY_SECONDS = 60.0
 HINT_LIMIT = 10_000  # past this, a scan is cheaper than the hints
 ACTIVE_LIMIT = 64
 ACTIVE_SECONDS = 3_600
+# macOS reports no append while the writer keeps the file open, as Codex does.
+EVENTS_MISS_APPENDS = sys.platform == "darwin"
 
 
 class _Interrupted(BaseException):
@@ -218,8 +220,7 @@ class Reader:
         self._next_scan = time.monotonic() + self._retry_seconds
 
     def _events_are_unreliable(self) -> bool:
-        # macOS reports no append while the writer keeps the file open, as Codex does.
-        return sys.platform == "darwin" or bool(self.watchers.unwatched())
+        return EVENTS_MISS_APPENDS or bool(self.watchers.unwatched())
 
 
 class ActiveLogs:

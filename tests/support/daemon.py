@@ -2,7 +2,7 @@
 
 with running(home) as daemon:
     ...append to logs...
-    eventually(lambda: daemon.status()["counts"]["turns"] == 5)
+    eventually(lambda: daemon.turns() == 5)
 """
 
 import itertools
@@ -56,6 +56,18 @@ class Daemon:
 
     def status(self):
         return self.call("status")
+
+    def turns(self):
+        return (self.status()["counts"] or {}).get("turns")
+
+    def problems(self):
+        """The cause and fix of each problem in `status`, by subject."""
+        listed = self.status()["problems"]
+        return {problem["subject"]: f"{problem['cause']} {problem['fix']}" for problem in listed}
+
+    def wait_until_watching(self):
+        eventually(lambda: {root["watching"] for root in self.status()["roots"]} == {True})
+        self.wait_until_idle()
 
     def wait_until_up(self):
         eventually(self._answers)

@@ -1,4 +1,4 @@
-"""`recalld install` and `uninstall`: the service, and the few edits that need the user's consent."""
+"""`recalld install` and `uninstall`: the service, and the edits that need consent."""
 
 import sys
 from enum import StrEnum
