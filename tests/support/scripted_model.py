@@ -53,12 +53,13 @@ def keep(request):
     """Save a request under the next free number, and return that."""
     draft = FOLDER / f"draft-{os.getpid()}"
     draft.write_text(json.dumps(request))
-    for number in range(10_000):
+    number = 0
+    while True:
         try:
             os.link(draft, FOLDER / f"request-{number:04}.json")
+            return number
         except FileExistsError:
-            continue
-        return number
+            number += 1
 
 
 def misbehave(fault):
@@ -66,7 +67,10 @@ def misbehave(fault):
         child = subprocess.Popen(["sleep", "600"])
         (FOLDER / "pids").write_text(f"{os.getpid()} {child.pid}\n")
         child.wait()
-    sys.exit(1 if fault == "crash" else print(fault, end=""))
+    if fault == "crash":
+        sys.exit(1)
+    sys.stdout.write(fault)
+    sys.exit(0)
 
 
 def main():

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from recalld.judge.jobs.stashes import Digest
 from recalld.memory import stashes as extraction
-from recalld.memory.stashes_merging import contradicts, repeats
+from recalld.memory.statements import relation
 from recalld.records import DAY, Episode, Fact
 from recalld.service.app import App
 from recalld.service.stashes.survey import Stash
@@ -25,8 +25,9 @@ def file_by_cues(app: App, stash: Stash, *, missed: bool = False) -> None:
         withdrawn = fact.source == stash.path and fact.text not in stated
         if withdrawn and stash.earlier.reader == "cues" and not _is_later(fact, stash):
             memories.supersede_fact(app.db, stash.project, key, app.now())
+    others = {key: fact.text for key, fact in before.items() if fact.text not in stated}
     for text in stated:
-        replaced = [key for key, fact in before.items() if contradicts(text, fact.text)]
+        replaced = [key for key, old in others.items() if relation(text, old) == "contradicts"]
         _merge(app, stash, text, replaced)
     title = extraction.title_of(stash.outline, stash.path)
     reader: Reader = "cues" if stash.outline.statements else "blank"
@@ -51,7 +52,12 @@ def _merge(app: App, stash: Stash, text: str, replaced: Sequence[int]) -> None:
     rivals = {key: standing[key] for key in replaced if key in standing}
     if any(_is_later(fact, stash) and fact.source != stash.path for fact in rivals.values()):
         return
-    same = next((key for key, fact in standing.items() if repeats(text, fact.text)), None)
+    repeated = (
+        key
+        for key, fact in standing.items()
+        if fact.text == text or (key not in rivals and relation(text, fact.text) == "same")
+    )
+    same = next(repeated, None)
     for key in rivals.keys() - {same}:
         memories.supersede_fact(app.db, stash.project, key, app.now())
     at = _stated_at(app, stash)

@@ -8,6 +8,7 @@ from datetime import date, datetime, time
 from pathlib import Path, PurePath
 
 from recalld.errors import RecalldError
+from recalld.files import layout
 from recalld.files import text as text_files
 from recalld.files.faults import explain
 from recalld.masking import mask, printable
@@ -19,8 +20,11 @@ from recalld.store import problems, stashes
 from recalld.store.stashes import Reading
 
 FOLDER = PurePath(".amp/stash")
-# Where liteagents' /remember lists the stashes that it has consolidated, now and formerly.
-PROCESSED_LISTS = (".amp/remember/.processed", ".amp/memory/.processed")
+# Where liteagents' /remember lists the stashes that it has consolidated.
+PROCESSED_LISTS = tuple(
+    f"{folder}/.processed"
+    for folder in (layout.FOLDER, layout.COPIES, ".amp/memory", ".claude/remember")
+)
 SIZE_LIMIT = 256 * 1024
 
 

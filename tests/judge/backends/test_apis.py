@@ -108,7 +108,7 @@ FAILURES = [
     ("openai", openai_error(401, "invalid_request_error", "invalid_api_key", KEY), ModelError),
     ("openai", openai_error(429, "insufficient_quota", "insufficient_quota", "Quota"), ModelError),
     ("openai", openai_error(429, "tokens", "rate_limit_exceeded", "Rate limit"), BusyError),
-    ("openai", openai_error(400, "invalid_request_error", "context_length_exceeded", ""), RefusalError),
+    ("openai", openai_error(400, "invalid_request", "context_length_exceeded", ""), RefusalError),
     ("openai", openai_error(503, "server_error", None, "Overloaded"), BusyError),
     ("openai", openai_completion(None, refusal="I can't help with that."), RefusalError),
     ("openai", openai_completion(None, "content_filter"), RefusalError),

@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import suppress
 
 import pytest
 
@@ -187,7 +188,9 @@ def test_each_bad_file_is_reported_and_the_others_are_read(home, shop):
     shop.stash("huge.md", "word " * 100_000)
     shop.stash("binary.md", b"\x89PNG\0\0\0\x01\0\0")
     shop.stash("empty.md", "")
-    shop.stash(os.fsdecode(b"caf\xe9.md"), "Always brew the coffee fresh.")
+    shop.stash("café notes.MD", "Always brew the coffee fresh.")
+    with suppress(OSError):  # macOS allows no such name
+        shop.stash(os.fsdecode(b"caf\xe9.md"), NOTE)
     (folder / "link.md").symlink_to(home.write("diary.md", "Always keep the diary private."))
     report = shop.once()["report"]
     assert "is larger than 262,144 bytes" in report
