@@ -4,12 +4,10 @@ import re
 from pathlib import Path
 
 from recalld.logs.dialogue import Via
-from recalld.logs.fields import digest, mapping, mappings, name, string, target_of, text_of
-from recalld.logs.prompts import own_words
+from recalld.logs.fields import digest, mapping, mappings, name, string, text_of
 from recalld.logs.reader import Layout, Loaded, Reader
-from recalld.masking import clip
 from recalld.paths import Paths
-from recalld.records import TEXT_LIMIT, Json
+from recalld.records import Json
 
 _REJECTED = "The user doesn't want to proceed with this tool use."
 _FEEDBACK = "the user said:\n"
@@ -96,18 +94,7 @@ class ClaudeReader(Reader):
         message = mapping(record.get("message"))
         if message.get("model") == "<synthetic>":  # the client's own notice, such as an API error
             return
-        content = message.get("content")
-        if isinstance(content, str):
-            self.answer(content)
-        for block in mappings(content):
-            kind = block.get("type")
-            if kind == "tool_use":
-                target = target_of(block.get("input"))
-                self.dialogue.called(name(block.get("id")), name(block.get("name")), target)
-            elif kind == "text":
-                self.answer(string(block.get("text")))
-            elif kind == "thinking":
-                self.dialogue.thought(string(block.get("thinking")))
+        self.answer_in_blocks(message.get("content"))
 
     def _user(self, record: Json) -> None:
         content = mapping(record.get("message")).get("content")
@@ -193,9 +180,9 @@ class ClaudeReader(Reader):
         operation, at = record.get("operation"), self.time_of(record.get("timestamp"))
         queue = [entry for entry in self.texts.get("queue", []) if at - entry[0] < _QUEUE_SECONDS]
         if operation == "enqueue":
-            words = own_words(text_of(record.get("content")))
+            words = self.keepable(text_of(record.get("content")))
             is_notice = words.startswith('{"')  # of a background task
-            queue.append([at, "" if is_notice else clip(words, TEXT_LIMIT)])
+            queue.append([at, "" if is_notice else words])
         elif operation == "popAll":  # taken back for editing
             queue.clear()
         elif queue:

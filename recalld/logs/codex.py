@@ -170,12 +170,13 @@ class CodexReader(Reader):
             return
         if output.startswith('{"output"'):  # the oldest clients
             whole = decode(output)[0] or {}
-            code, output = mapping(whole.get("metadata")).get("exit_code"), whole.get("output")
+            code = mapping(whole.get("metadata")).get("exit_code")
+            output = string(whole.get("output"))
         else:
             found = _EXIT_CODE.match(output)
             code, output = found and int(found[1] or 0), output.partition("Output:\n")[2]
         if code:
-            self.dialogue.failed(call, string(output), command=True)
+            self.dialogue.failed(call, output, command=True)
         else:
             self.dialogue.succeeded()
 

@@ -30,7 +30,3 @@ class Reading:
     excerpts: tuple[Excerpt, ...] = ()
     directory: str | None = None  # whose text the cursor's context is; None if nobody knows
     more: bool = False  # it stopped early, to bound its time and memory
-
-
-class LogError(Exception):
-    """A log is not what it seems to be. The arguments are the cause and the fix."""

@@ -7,6 +7,7 @@ import hashlib
 import json
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import unquote
 
 import orjson
 
@@ -53,6 +54,12 @@ def name(value: object) -> str:
         return ""
     value = value[:_NAME_LIMIT]
     return value if value.isprintable() else printable(value)
+
+
+def local_path(value: object) -> str:
+    """The path in a `file://` URL, or a path as it is."""
+    text = name(value)
+    return name(unquote("/" + text[7:].partition("/")[2])) if text.startswith("file://") else text
 
 
 def text_of(content: object) -> str:

@@ -2,13 +2,27 @@
 
 from collections.abc import Iterable
 
+from recalld.logs.amp import AmpReader
+from recalld.logs.antigravity import AntigravityReader
 from recalld.logs.claude import ClaudeReader
 from recalld.logs.codex import CodexReader
+from recalld.logs.droid import DroidReader
+from recalld.logs.gemini import GeminiReader
+from recalld.logs.opencode import OpencodeReader
 from recalld.logs.reader import Reader
 from recalld.records import Agent, Json
 
 READERS: dict[Agent, type[Reader]] = {
-    reader.agent: reader for reader in (ClaudeReader, CodexReader)
+    reader.agent: reader
+    for reader in (
+        ClaudeReader,
+        CodexReader,
+        OpencodeReader,
+        GeminiReader,
+        DroidReader,
+        AmpReader,
+        AntigravityReader,
+    )
 }
 
 

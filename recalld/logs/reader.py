@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from recalld.logs.dialogue import Dialogue, Via
-from recalld.logs.fields import digest, moment
+from recalld.logs.fields import digest, mappings, moment, name, string, target_of
 from recalld.logs.prompts import own_words
+from recalld.masking import clip
 from recalld.paths import Paths
-from recalld.records import Agent, Json, Session, Turn
+from recalld.records import TEXT_LIMIT, Agent, Json, Session, Turn
 
 # So many unknown records in a row mean a new format. Known bookkeeping runs to about a dozen.
 _STRANGE_RUN = 30
@@ -72,8 +73,10 @@ class Reader(ABC):
 
     agent: ClassVar[Agent]
     layout: ClassVar[Layout | None] = None
-    suffixes: ClassVar[tuple[str, ...]] = (".jsonl", ".jsonl.zst")  # of the logs in its `places`
-    passed_over: ClassVar[tuple[str, ...]] = ()  # names there that hold no turn of their own
+    # How the names of the logs in its `places` start and end, and the folders that hold none.
+    prefix: ClassVar[str] = ""
+    suffixes: ClassVar[tuple[str, ...]] = (".jsonl", ".jsonl.zst")
+    passed_over: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, path: str, modified: float, state: Json, context: Json) -> None:
         """Start on a log, or go on from what `save` returned."""
@@ -160,6 +163,25 @@ class Reader(ABC):
     def answer(self, text: str) -> None:
         self.tally.answers += 1
         self.dialogue.said(text)
+
+    def answer_in_blocks(self, content: object) -> None:
+        """Take an agent's message that is in Anthropic's content blocks."""
+        if isinstance(content, str):
+            self.answer(content)
+        for block in mappings(content):
+            kind = block.get("type")
+            if kind == "tool_use":
+                target = target_of(block.get("input"))
+                self.dialogue.called(name(block.get("id")), name(block.get("name")), target)
+            elif kind == "text":
+                self.answer(string(block.get("text")))
+            elif kind == "thinking":
+                self.dialogue.thought(string(block.get("thinking")))
+
+    @staticmethod
+    def keepable(text: str) -> str:
+        """A message as it may wait in `texts`, until it is known to be a turn."""
+        return clip(own_words(text), TEXT_LIMIT)
 
     def excerpts(self) -> list[Excerpt]:
         if not self.session:

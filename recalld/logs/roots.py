@@ -22,8 +22,10 @@ class Root:
     agent: Agent | None  # whose folder it is; a file's content still decides how it is read
 
     @property
-    def suffixes(self) -> tuple[str, ...]:
-        return READERS[self.agent].suffixes if self.agent else _ANY_SUFFIX
+    def affixes(self) -> tuple[str, tuple[str, ...]]:
+        """How the name of a log here starts, and the ways in which it may end."""
+        reader = READERS[self.agent] if self.agent else None
+        return (reader.prefix, reader.suffixes) if reader else ("", _ANY_SUFFIX)
 
     @property
     def passed_over(self) -> tuple[str, ...]:
@@ -63,7 +65,8 @@ def find_logs(root: Root, under: str) -> Iterator[tuple[str, Stamp | OSError]]:
 
     No file is opened.
     """
-    is_root = under == str(root.path)
+    (prefix, suffixes), name = root.affixes, os.path.basename(under)
+    is_log = under == str(root.path) or (name.startswith(prefix) and name.endswith(suffixes))
     if any(part in root.passed_over for part in Path(under).relative_to(root.path).parts):
         return
     try:
@@ -75,14 +78,14 @@ def find_logs(root: Root, under: str) -> Iterator[tuple[str, Stamp | OSError]]:
         return
     if stat.S_ISDIR(found.st_mode):
         yield from _walk(root, under, {(found.st_dev, found.st_ino)})
-    elif stat.S_ISREG(found.st_mode) and (is_root or under.endswith(root.suffixes)):
+    elif stat.S_ISREG(found.st_mode) and is_log:
         yield under, stamp_of(under, found)
 
 
 def _walk(
     root: Root, top: str, visited: set[tuple[int, int]]
 ) -> Iterator[tuple[str, Stamp | OSError]]:
-    suffixes, passed_over = root.suffixes, root.passed_over
+    (prefix, suffixes), passed_over = root.affixes, root.passed_over
     folders = [top]
     while folders:
         folder = folders.pop()
@@ -95,7 +98,11 @@ def _walk(
             continue
         for entry in entries:
             try:
-                if entry.name.endswith(suffixes) and entry.is_file():
+                if (
+                    entry.name.endswith(suffixes)
+                    and entry.name.startswith(prefix)
+                    and entry.is_file()
+                ):
                     yield entry.path, stamp_of(entry.path, entry.stat())
                 elif entry.is_dir() and _is_first_visit(entry, visited):
                     folders.append(entry.path)

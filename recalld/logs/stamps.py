@@ -11,8 +11,12 @@ class Stamp(NamedTuple):
     size: int
     modified: int  # in nanoseconds
 
+    def unfinished(self) -> "Stamp":
+        """A stamp that equals no file's, so that the next scan reads on."""
+        return self._replace(size=-1)
 
-NEVER_READ = Stamp(0, -1, 0)  # equal to no file's
+
+NEVER_READ = Stamp(0, -1, 0)
 
 
 def stamp_of(path: str, found: os.stat_result) -> Stamp:

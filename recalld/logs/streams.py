@@ -2,13 +2,19 @@
 
 import codecs
 import io
+import os
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from recalld.logs.cursor import LogError
+from recalld.logs.faults import LogError
 
 BLOCK = 1 << 20
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+
+
+def open_log(path: str) -> BinaryIO:
+    # Without O_NONBLOCK, a pipe put in a log's place would block for ever.
+    return open(path, "rb", opener=lambda path, flags: os.open(path, flags | os.O_NONBLOCK))
 
 
 def is_packed(head: bytes) -> bool:

@@ -6,6 +6,7 @@ its start. That is always safe, as a turn's id makes it count once. No file stay
 """
 
 import os
+import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,18 +16,21 @@ from typing import BinaryIO
 import orjson
 
 from recalld.logs import streams
-from recalld.logs.cursor import Cursor, LogError, Reading
+from recalld.logs.cursor import Cursor, Reading
+from recalld.logs.faults import LogError
 from recalld.logs.fields import decode, mappings
 from recalld.logs.formats import READERS, detect
 from recalld.logs.reader import Reader
 from recalld.logs.skimming import read_lines
-from recalld.logs.stamps import NEVER_READ, Stamp, stamp_of
+from recalld.logs.stamps import Stamp, stamp_of
 from recalld.records import Agent, Json
 
 STRIDE = 32 << 20  # bytes of one log that one reading takes
 _PROOF = 1_024  # bytes checked at each end of what was read
+_DECIDED_SECONDS = 60
 _HEAD = 8_192
 _DETECTION_LINES = 50
+_SQLITE_MAGIC = b"SQLite format 3\0"
 
 
 def read_log(cursor: Cursor, expected: Agent | None, limit: int) -> Reading:
@@ -34,10 +38,7 @@ def read_log(cursor: Cursor, expected: Agent | None, limit: int) -> Reading:
 
     Lines of more than `limit` bytes are skipped. Raises OSError and LogError.
     """
-    # Without O_NONBLOCK, a pipe put in a log's place would block for ever.
-    with open(
-        cursor.path, "rb", opener=lambda path, flags: os.open(path, flags | os.O_NONBLOCK)
-    ) as file:
+    with streams.open_log(cursor.path) as file:
         stamp = stamp_of(cursor.path, os.fstat(file.fileno()))
         if _continues(file, cursor, stamp):
             return _read_on(file, cursor, stamp, limit)
@@ -45,17 +46,28 @@ def read_log(cursor: Cursor, expected: Agent | None, limit: int) -> Reading:
         fresh = Cursor(cursor.path, stamp=stamp)
         if streams.is_packed(head):
             return _read_packed(file, head, fresh, expected, limit)
-        if document := _document(cursor.path, file, limit):
-            return _read_document(document, fresh)
-        file.seek(0)
-        if agent := detect(_first_records(file, limit)):
-            return _read_on(file, replace(fresh, agent=agent), stamp, limit)
-        if not expected:
-            return Reading(fresh)
-        # A guess is made again each time, as the records that would tell may be still to come.
-        reading = _read_on(file, replace(fresh, agent=expected), stamp, limit)
-        is_settled = reading.excerpts or reading.cursor.offset > streams.BLOCK
-        return reading if is_settled else replace(reading, cursor=replace(reading.cursor, offset=0))
+        if not head.startswith(_SQLITE_MAGIC):
+            return _read_afresh(file, fresh, expected, limit)
+    from recalld.logs.opencode_db import read_database
+
+    return read_database(cursor, stamp, is_expected=expected == "opencode")
+
+
+def _read_afresh(file: BinaryIO, cursor: Cursor, expected: Agent | None, limit: int) -> Reading:
+    if document := _document(cursor.path, file, limit):
+        return _read_document(document, cursor, expected)
+    file.seek(0)
+    if agent := detect(_first_records(file, limit)):
+        return _read_on(file, replace(cursor, agent=agent), cursor.stamp, limit)
+    if not (expected and cursor.stamp.size):
+        return Reading(replace(cursor, agent=expected))
+    if not cursor.path.endswith(".jsonl"):
+        fix = "If the agent is not writing it just now, restore it from a backup or delete it."
+        raise LogError("it is damaged, or is not in the format that its name suggests", fix)
+    # A guess is made again each time, as the records that would tell may be still to come.
+    reading = _read_on(file, replace(cursor, agent=expected), cursor.stamp, limit)
+    is_settled = reading.excerpts or reading.cursor.offset > streams.BLOCK
+    return reading if is_settled else replace(reading, cursor=replace(reading.cursor, offset=0))
 
 
 def _continues(file: BinaryIO, cursor: Cursor, stamp: Stamp) -> bool:
@@ -86,12 +98,9 @@ def _read_on(file: BinaryIO, cursor: Cursor, stamp: Stamp, limit: int) -> Readin
     unread = stamp.size - cursor.offset
     used, more = (0, False) if reader.is_finished else _feed(reader, file, limit, unread, STRIDE)
     offset = stamp.size if reader.is_finished else cursor.offset + used
-    if reader.is_undecided:
-        return Reading(Cursor(cursor.path, cursor.agent, stamp))
-    # While there is more, the stamp must not say that the log was read to its end.
-    stamp = stamp._replace(size=NEVER_READ.size) if more else stamp
+    stamp = stamp.unfinished() if more else stamp
     moved = replace(cursor, stamp=stamp, offset=offset, check=_check(file, offset))
-    return replace(_reading(reader, moved), more=more)
+    return replace(_reading(reader, moved), more=more and not reader.is_undecided)
 
 
 def _read_packed(
@@ -102,7 +111,7 @@ def _read_packed(
         return streams.unpack(file, head)
 
     if document := _document(cursor.path, unpacked(), limit):
-        return _read_document(document, cursor)
+        return _read_document(document, cursor, expected)
     agent = detect(_first_records(unpacked(), limit)) or expected
     if not agent:
         return Reading(cursor)
@@ -176,8 +185,8 @@ def _document(path: str, file: BinaryIO, limit: int) -> Json | None:
     return document if document and "messages" in document else None
 
 
-def _read_document(document: Json, cursor: Cursor) -> Reading:
-    cursor = replace(cursor, agent=detect([document]))
+def _read_document(document: Json, cursor: Cursor, expected: Agent | None) -> Reading:
+    cursor = replace(cursor, agent=detect([document]) or expected)
     if not cursor.agent:
         return Reading(cursor)
     reader = _reader_at(cursor, cursor.stamp)
@@ -194,6 +203,11 @@ def _reader_at(cursor: Cursor, stamp: Stamp) -> Reader:
 
 
 def _reading(reader: Reader, cursor: Cursor, cause: str = "", fix: str = "") -> Reading:
+    if reader.is_undecided:
+        # What decides it is written at about the same time, so a new log is looked at once more.
+        is_new = time.time() - cursor.stamp.modified / 1e9 < _DECIDED_SECONDS
+        stamp = cursor.stamp.unfinished() if is_new else cursor.stamp
+        return Reading(Cursor(cursor.path, cursor.agent, stamp))
     state, context = reader.save()
     tally = reader.tally
     cursor = replace(

@@ -6,7 +6,7 @@ however the process ends. Logs are read and turns assessed without the lock.
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,12 +14,11 @@ from pathlib import Path
 from recalld.logs.cursor import Cursor
 from recalld.logs.roots import find_roots
 from recalld.logs.tail import STRIDE
-from recalld.projects.locate import project_of
 from recalld.service.app import App
 from recalld.service.reading import jobs, misses
 from recalld.service.reading.jobs import Job, Outcome
 from recalld.service.reading.scan import Change, survey
-from recalld.service.recording import record
+from recalld.service.recording import admitted_project, record
 from recalld.store import cursors
 
 _BATCH_BYTES = 16 << 20
@@ -111,7 +110,7 @@ class _Backlog:
         return Job(cursor or Cursor(change.path), change.expected, change.stamp)
 
 
-def _read(app: App, backlog: _Backlog) -> Iterator[list[Outcome]]:
+def _read(app: App, backlog: _Backlog) -> Generator[list[Outcome], None, None]:
     limit = app.settings.logs.max_line_mib << 20
     workers = min(app.settings.logs.workers, os.cpu_count() or 1)
     if workers and backlog.total >= _WORKERS_FROM:
@@ -159,10 +158,3 @@ def _store(app: App, outcome: Outcome, result: Ingested) -> None:
     owner = None if reading.directory is None else admitted_project(app, reading.directory)
     cursor = reading.cursor if owner is not None else replace(reading.cursor, context=b"{}")
     cursors.save(app.db, cursor, owner)
-
-
-def admitted_project(app: App, directory: str) -> str | None:
-    """A directory's project, or None if the settings leave it out."""
-    project, chosen = project_of(directory, app.paths.home), app.settings.projects
-    # A linked worktree may lie under an excluded path although its main checkout does not.
-    return project if chosen.admits(project) and not chosen.excludes(directory) else None

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from recalld.files.brief import SIGNATURE
-from recalld.logs.cursor import Cursor, LogError, Reading
+from recalld.logs.cursor import Cursor, Reading
+from recalld.logs.faults import LogError
 from recalld.logs.reader import Excerpt, Loaded
-from recalld.logs.stamps import NEVER_READ, Stamp
+from recalld.logs.stamps import Stamp
 from recalld.logs.tail import read_log
 from recalld.masking import clip
 from recalld.records import Agent, Assessment, Turn
@@ -52,10 +53,10 @@ def _read(job: Job, limit: int) -> Reading:
     try:
         return read_log(job.cursor, job.expected, limit)
     except FileNotFoundError:
-        return Reading(replace(cursor, stamp=cursor.stamp._replace(size=NEVER_READ.size)))
+        return Reading(replace(cursor, stamp=cursor.stamp.unfinished()))
     except OSError as error:
         # Mending permissions does not change a stamp, so every scan must try again.
-        stamp, (cause, fix) = cursor.stamp._replace(size=NEVER_READ.size), describe(error)
+        stamp, (cause, fix) = cursor.stamp.unfinished(), describe(error)
     except LogError as error:
         stamp, (cause, fix) = job.stamp, error.args
     except Exception as error:

@@ -1,0 +1,72 @@
+"""Amp's local threads: `threads/T-*.json`, one document each, which is read whole when it changes.
+
+The format is known only from other people's readers. Current Amp keeps threads on its server.
+"""
+
+from pathlib import Path
+
+from recalld.logs.fields import digest, local_path, mapping, mappings, name, string, text_of
+from recalld.logs.reader import Reader
+from recalld.paths import Paths
+from recalld.records import Json
+
+
+class AmpReader(Reader):
+    agent = "amp"
+    suffixes = (".json",)
+
+    @classmethod
+    def places(cls, paths: Paths) -> list[Path]:
+        return [home / "amp" / "threads" for home in (paths.data_home, paths.home / ".local/share")]
+
+    @classmethod
+    def recognises(cls, record: Json) -> bool:
+        return "messages" in record and string(record.get("id")).startswith("T-")
+
+    def take(self, record: Json) -> bool:
+        role = record.get("role")
+        if self.recognises(record):
+            self._thread(record)
+        elif role == "user":
+            self._user(record)
+        elif role == "assistant":
+            self.answer_in_blocks(record.get("content"))
+            if mapping(record.get("state")).get("type") == "cancelled":
+                self.dialogue.interrupted(self.time_of(None))
+        else:
+            return role == "info"
+        return True
+
+    def _thread(self, thread: Json) -> None:
+        if thread.get("mainThreadID"):  # a subagent's
+            self.finish()
+            return
+        trees = mappings(mapping(mapping(thread.get("env")).get("initial")).get("trees"))
+        directory = local_path(trees[0].get("uri")) if trees else ""
+        self.begin(name(thread["id"]), directory, self.time_of(thread.get("created")))
+
+    def _user(self, message: Json) -> None:
+        content = message.get("content")
+        results = [block for block in mappings(content) if block.get("type") == "tool_result"]
+        for result in results:
+            self._result(name(result.get("toolUseID")), mapping(result.get("run")))
+        if results or not self.session:
+            return
+        text, sent = text_of(content), mapping(message.get("meta")).get("sentAt")
+        # A fork's copy keeps the time at which it was sent, where messages have one.
+        place = (sent,) if sent else (self.session.id, self.tally.prompts)
+        self.prompt(digest(*place, text), self.time_of(sent), text)
+
+    def _result(self, call: str, run: Json) -> None:
+        status, result = run.get("status"), mapping(run.get("result"))
+        if status == "rejected-by-user":
+            self.dialogue.rejected(call)
+        elif status == "cancelled":
+            self.dialogue.interrupted(self.time_of(None))
+        elif status == "error":
+            error = string(run.get("error")) or string(mapping(run.get("error")).get("message"))
+            self.dialogue.failed(call, error, command=False)
+        elif result.get("exitCode"):
+            self.dialogue.failed(call, string(result.get("output")), command=True)
+        elif status == "done":
+            self.dialogue.succeeded()

@@ -1,0 +1,78 @@
+"""Antigravity: `brain/<id>/.system_generated/logs/transcript.jsonl`.
+
+The format is known only from other people's readers, which do not say how an interrupt or a
+rejection is logged. A log names no directory, so most conversations have no project.
+"""
+
+import re
+from pathlib import Path
+
+from recalld.logs import beside
+from recalld.logs.fields import digest, local_path, mapping, mappings, name, string, target_of
+from recalld.logs.reader import Reader
+from recalld.paths import Paths
+from recalld.records import Json
+
+_EXIT_CODE = re.compile(r"(?i)exit code:? [1-9]")
+_HEADER_LIMIT = 400
+
+
+class AntigravityReader(Reader):
+    agent = "antigravity"
+    suffixes = ("transcript.jsonl",)
+    passed_over = ("chunks", "node_modules", "scratch")
+
+    @classmethod
+    def places(cls, paths: Paths) -> list[Path]:
+        homes = dict.fromkeys((paths.home / ".gemini", paths.gemini_dir))
+        return [
+            home / product / "brain"
+            for home in homes
+            for product in beside.names_in(home)
+            if product.startswith("antigravity")
+        ]
+
+    @classmethod
+    def recognises(cls, record: Json) -> bool:
+        return "step_index" in record and "source" in record and "type" in record
+
+    def take(self, record: Json) -> bool:
+        kind, content = record.get("type"), string(record.get("content"))
+        if kind == "USER_INPUT":
+            self._input(record, content)
+        elif kind == "PLANNER_RESPONSE":
+            self.dialogue.thought(string(record.get("thinking")))
+            self.answer(content)
+            for call in mappings(record.get("tool_calls")):
+                # Some clients encode each argument as JSON once more.
+                target = target_of(call.get("args")).removeprefix('"').removesuffix('"')
+                self.dialogue.called("", name(call.get("name")), target)
+        elif kind == "RUN_COMMAND" and _EXIT_CODE.search(content, 0, _HEADER_LIMIT):
+            self.dialogue.failed("", content, command=True)
+        elif (
+            kind in ("RUN_COMMAND", "VIEW_FILE", "CODE_ACTION") and record.get("status") == "ERROR"
+        ):
+            self.dialogue.failed("", content, command=False)
+        elif kind in ("RUN_COMMAND", "VIEW_FILE", "CODE_ACTION"):
+            self.dialogue.succeeded()
+        return self.recognises(record)
+
+    def _input(self, record: Json, content: str) -> None:
+        if record.get("source") != "USER_EXPLICIT":
+            self.tally.prompts += 1
+            self.dialogue.commanded()
+            return
+        at = self.time_of(record.get("created_at"))
+        session = self.session or self.begin(*self._conversation(), at)
+        if "<USER_REQUEST>" in content:
+            content = content.partition("<USER_REQUEST>")[2].partition("</USER_REQUEST>")[0]
+        self.prompt(digest(session.id, record.get("step_index"), content), at, content)
+
+    def _conversation(self) -> tuple[str, str]:
+        """Its id, and its directory if it is still the newest conversation there."""
+        folders = Path(self.path).parents
+        if len(folders) < 5 or folders[1].name != ".system_generated":
+            return "", ""
+        newest = mapping(beside.json_in(folders[4] / "cache" / "last_conversations.json"))
+        own = folders[2].name
+        return name(own), local_path(next((path for path in newest if newest[path] == own), ""))

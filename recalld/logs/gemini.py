@@ -1,0 +1,166 @@
+"""Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, or one `.json` document in older clients.
+
+The file is a change log, in which a message is written again as it changes. Its patches and
+rewinds are not applied, since they erase the rejected and interrupted turns that matter most.
+"""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from recalld.logs import beside
+from recalld.logs.fields import digest, mapping, mappings, moment, name, string, target_of, text_of
+from recalld.logs.reader import Reader
+from recalld.paths import Paths
+from recalld.records import Json
+
+_REFERENCED_FILES = "--- Content from referenced files ---"
+_PLACEHOLDER = "[The previous response was interrupted"
+_EXIT_CODE = re.compile(r"^Exit Code: (?!0$)-?\d", re.MULTILINE)
+_WRAPPING = re.compile(r"\A<untrusted_context>\s*(?:Output: )?")
+_TYPING_SECONDS = 5  # between a prompt's entry in logs.json and its message
+_REMEMBERED = 64
+
+
+class GeminiReader(Reader):
+    agent = "gemini"
+    prefix = "session-"
+    suffixes = (".jsonl", ".json")
+    passed_over = ("bin", "checkpoints", "memory", "tool-outputs")
+
+    @classmethod
+    def places(cls, paths: Paths) -> list[Path]:
+        return [paths.gemini_dir / "tmp", paths.home / ".gemini" / "tmp"]
+
+    @classmethod
+    def recognises(cls, record: Json) -> bool:
+        return "sessionId" in record and "projectHash" in record
+
+    @property
+    def is_undecided(self) -> bool:
+        return not (self.state.get("typed") or self.is_finished or self.tally.is_mute)
+
+    def take(self, record: Json) -> bool:
+        kind = record.get("type")
+        if self.recognises(record):
+            self._header(record)
+        elif "$set" in record or "$patch" in record or "$rewindTo" in record:
+            self._change(record)
+        elif kind in ("user", "gemini") and self.state.get("rewriting"):
+            self._while_rewriting(record)
+        elif kind == "user":
+            self._user(
+                name(record.get("id")), self.time_of(record.get("timestamp")), _typed(record)
+            )
+        elif kind == "gemini":
+            self._gemini(record)
+        elif kind == "info" and record.get("content") == "Request cancelled.":
+            self.dialogue.interrupted(self.time_of(record.get("timestamp")))
+        else:
+            return kind in ("info", "warning", "error")
+        return True
+
+    def _header(self, header: Json) -> None:
+        if header.get("kind") == "subagent":
+            self.finish()
+            return
+        started = self.time_of(header.get("startTime"))
+        self.begin(name(header.get("sessionId")), self._directory(), started)
+
+    def _change(self, record: Json) -> None:
+        """Resuming or compressing names the session again. Compressing then copies recent messages.
+
+        A copy has a new id and time, but is not followed by `lastUpdated` as a new message is.
+        """
+        changes = mapping(record.get("$set"))
+        held = self.texts.pop("held", None)
+        self.state["rewriting"] = "sessionId" in changes
+        if held and "lastUpdated" in changes:
+            self._user(*held)
+
+    def _while_rewriting(self, record: Json) -> None:
+        held = self.texts.pop("held", None)
+        if record["type"] == "gemini" and isinstance(record.get("content"), str):
+            self.state["rewriting"] = False  # a copy's content is a list of parts
+            if held:
+                self._user(*held)
+            self._gemini(record)
+        elif record["type"] == "user" and self.state["rewriting"] is True:
+            at = self.time_of(record.get("timestamp"))
+            self.texts["held"] = [name(record.get("id")), at, self.keepable(_typed(record))]
+        else:
+            self.state["rewriting"] = "copies"
+
+    def _user(self, message_id: str, at: float, text: str) -> None:
+        if not text or not self._is_news(message_id or at, "user"):
+            return
+        self.prompt(message_id, at, text)
+        self.state["typed"] = self.state.get("typed") or self._was_typed(at, text)
+
+    def _was_typed(self, at: float, text: str) -> bool:
+        """Only logs.json tells a person's session from a headless run, which it never lists."""
+        if self._typed_entries is None:
+            return len(self.dialogue.turns) > 1  # a headless run has one prompt
+        return any(
+            (self.session and entry.get("sessionId") == self.session.id)
+            or (
+                entry.get("message") == text
+                and abs(moment(entry.get("timestamp")) - at) < _TYPING_SECONDS
+            )
+            for entry in self._typed_entries
+        )
+
+    @cached_property
+    def _typed_entries(self) -> list[Json] | None:
+        entries = beside.json_in(Path(self.path).parent.parent / "logs.json")
+        return None if entries is None else mappings(entries)
+
+    def _directory(self) -> str:
+        folder = Path(self.path).parent.parent
+        if root := beside.text_in(folder / ".project_root").strip():
+            return name(root)
+        projects = mapping(
+            mapping(beside.json_in(folder.parent.parent / "projects.json")).get("projects")
+        )
+        return name(next((path for path, slug in projects.items() if slug == folder.name), ""))
+
+    def _gemini(self, message: Json) -> None:
+        for thought in mappings(message.get("thoughts"))[:1]:
+            self.dialogue.thought(string(thought.get("description")))
+        text = text_of(message.get("content"))
+        if text and not text.startswith(_PLACEHOLDER) and self._is_news(message.get("id"), text):
+            self.answer(text)
+        for call in mappings(message.get("toolCalls")):
+            call_id, status = name(call.get("id")), call.get("status")
+            if self._is_news(call_id, "called"):
+                self.dialogue.called(call_id, name(call.get("name")), target_of(call.get("args")))
+            if status in ("success", "error", "cancelled") and self._is_news(call_id, "ended"):
+                self._outcome(call_id, call)
+
+    def _outcome(self, call_id: str, call: Json) -> None:
+        result = next(iter(mappings(call.get("result"))), {})
+        response = mapping(mapping(result.get("functionResponse")).get("response"))
+        error, output = string(response.get("error")), string(response.get("output"))
+        if call["status"] == "cancelled" and "User denied" in error:
+            self.dialogue.rejected(call_id)
+        elif call["status"] == "cancelled":
+            self.dialogue.cut_short(call_id)
+        elif call["status"] == "error":
+            self.dialogue.failed(call_id, error, command=False)
+        elif call.get("name") == "run_shell_command" and _EXIT_CODE.search(output):
+            self.dialogue.failed(call_id, _WRAPPING.sub("", output), command=True)
+        else:
+            self.dialogue.succeeded()
+
+    def _is_news(self, subject: object, event: str) -> bool:
+        """Whether an event is told for the first time, and not by a message written again."""
+        key, seen = digest(subject, event)[:12], self.state.get("seen", [])
+        if key in seen:
+            return False
+        self.state["seen"] = [*seen[-_REMEMBERED:], key]
+        return True
+
+
+def _typed(message: Json) -> str:
+    text = text_of(message.get("displayContent") or message.get("content"))
+    return text.partition(_REFERENCED_FILES)[0].strip()
