@@ -24,15 +24,15 @@ from sklearn.linear_model import LogisticRegression
 from recalld.friction.assessor import build_assessor
 from recalld.friction.screen import VERSION, Features, Screen, features
 from recalld.friction.signals import read, signals
-from recalld.logs.claude import ClaudeReader
+from recalld.logs.inline import turns_in
 from recalld.records import Assessment, Json, Turn
 
-INVERSE_PENALTY = 2.0
+INVERSE_PENALTY = 0.2
+FRICTION_WEIGHT = 4.0  # friction is rare, so each case of it counts for more
 FEWEST_PEOPLE = 4  # a word that fewer people used may be a name, or private
 UNANSWERED_WEIGHT = 0.25  # of each turn's second copy, as it is before the agent replies
 JUDGE_RECALL = 0.95
 SMALLEST_WEIGHT = 0.02
-WORD_GROUPS = ("text", "response", "opening")
 THRESHOLDS = np.arange(0.005, 0.7, 0.005)
 
 
@@ -61,17 +61,10 @@ def labelled_turns(corpus: Path, tool: ModuleType) -> Iterator[tuple[Json, Turn]
     with tempfile.TemporaryDirectory() as scratch:
         tool.replay(Path(scratch), rows)
         logs = Path(scratch, ".claude").rglob("*.jsonl")
-        turns = {turn.id: turn for log in logs for turn in read_log(log)}
+        turns = {turn.id: turn for log in logs for turn in turns_in(log.read_bytes(), "claude")}
     for row in rows:
         if "U" not in row["flags"] and (turn := turns.get(tool.record_id(row["id"]))):
             yield row, turn
-
-
-def read_log(path: Path) -> list[Turn]:
-    reader = ClaudeReader(str(path), 0.0, {}, {})
-    for line in path.read_bytes().splitlines():
-        reader.read(json.loads(line))
-    return [turn for excerpt in reader.excerpts() for turn in excerpt.turns]
 
 
 def load_samples(corpus: Path, tool: ModuleType) -> list[Sample]:
@@ -103,7 +96,7 @@ def shared_features(samples: Sequence[Sample]) -> set[tuple[str, str]]:
     return {
         (group, name)
         for (group, name), users in people.items()
-        if group not in WORD_GROUPS or (len(users) >= FEWEST_PEOPLE and is_plain(name))
+        if group != "word" or (len(users) >= FEWEST_PEOPLE and is_plain(name))
     }
 
 
@@ -116,7 +109,7 @@ def regress(samples: Sequence[Sample]) -> Screen:
     kept = shared_features(samples)
     rows = [
         {
-            f"{group} {name}": value
+            f"{group}/{name}": value
             for group, (value, names) in found.items()
             for name in names
             if (group, name) in kept
@@ -125,7 +118,9 @@ def regress(samples: Sequence[Sample]) -> Screen:
         for found in (sample.answered, sample.unanswered)
     ]
     vectorizer = DictVectorizer()
-    model = LogisticRegression(C=INVERSE_PENALTY, max_iter=2000).fit(
+    model = LogisticRegression(
+        C=INVERSE_PENALTY, class_weight={True: FRICTION_WEIGHT}, max_iter=2000
+    ).fit(
         vectorizer.fit_transform(rows),
         np.repeat([sample.friction for sample in samples], 2),
         sample_weight=np.tile([1.0, UNANSWERED_WEIGHT], len(samples)),
@@ -133,9 +128,10 @@ def regress(samples: Sequence[Sample]) -> Screen:
     weights: dict[str, dict[str, float]] = defaultdict(dict)
     for key, weight in zip(vectorizer.feature_names_, model.coef_[0], strict=True):
         if abs(weight) >= SMALLEST_WEIGHT:
-            group, name = key.split(" ", 1)
+            group, name = key.split("/", 1)
             weights[group][name] = round(float(weight), 2)
-    return Screen(round(float(model.intercept_[0]), 2), 1.0, 1.0, dict(weights))
+    bias = model.intercept_[0] - np.log(FRICTION_WEIGHT)  # so that scores are probabilities again
+    return Screen(round(float(bias), 2), 1.0, 1.0, dict(weights))
 
 
 def held_out_scores(samples: Sequence[Sample]) -> np.ndarray:

@@ -45,14 +45,20 @@ class Assessor:
         )
 
     def _lesson(self, reading: Reading, screened: bool) -> str:
-        length = len(reading.text.tokens)
-        if length > _LONG and not screened:
+        complaint = bool(reading.said & _COMPLAINTS)
+        if _is_remark(reading):
+            complains = screened or complaint or _directs(reading)
+        elif reading.said & ACCUSATIONS or (screened and len(reading.text.tokens) <= _LONG):
+            complains = screened and complaint
+        else:
             return ""
-        if not reading.follows_agent and not reading.said & ACCUSATIONS:
-            return ""
-        complains = screened or bool(reading.said & _COMPLAINTS) or _directs(reading)
-        after_success = "success" in reading.claimed
-        found = self.catalogue.match(reading.text, complains=complains, after_success=after_success)
+
+        def admits(kind: str) -> bool:
+            if kind == "after_success":
+                return reading.claimed_success
+            return kind == "cues" or complains
+
+        found = self.catalogue.match(reading.text, admits)
         return found[0] if found else ""
 
 

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from recalld.friction.prose import prose
 from recalld.records import Json, Phrasing
 
 # What a matching pattern of each kind adds to its lesson's claim on a message.
-_VOTES = {"cues": 3, "topics": 2, "after_success": 1, "unless": 0}
+_VOTES = {"cues": 3, "topics": 2, "after_success": 1}
 _SLOT_VALUE = re.compile(r"[a-z][a-z0-9]*(?:[._-][a-z0-9]+){0,3}")
 _LONGEST_SLOT = 30
 
@@ -60,17 +60,19 @@ class Catalogue:
             return ()
         return self._lessons[slug].hints + ((slot,) if slot else ())
 
-    def match(self, text: Text, *, complains: bool, after_success: bool) -> list[str]:
-        """The lessons that a text teaches, as `slug` or `slug:slot`, likeliest first."""
-        counts = {"cues": True, "topics": complains, "after_success": after_success}
+    def match(self, text: Text, admits: Callable[[str], bool]) -> list[str]:
+        """The lessons that a text teaches, as `slug` or `slug:slot`, likeliest first.
+
+        `admits` says whether a kind of pattern (cues, topics, after_success) counts for this text.
+        """
         votes: Counter[str] = Counter()
-        for (slug, kind), pattern in self._matcher.search(text):
-            if counts[kind] and not self._ruled_out(slug, text):
-                names = [name for name in pattern.captures(text) if _is_name(name)]
-                if not self._lessons[slug].has_slot:
-                    votes[slug] += _VOTES[kind]
-                elif names:
-                    votes[f"{slug}:{names[0]}"] += _VOTES[kind]
+        for (slug, kind), pattern, _ in self._matcher.search(text):
+            if not admits(kind) or self._ruled_out(slug, text):
+                continue
+            if not self._lessons[slug].has_slot:
+                votes[slug] += _VOTES[kind]
+            elif name := next(filter(_is_name, pattern.captures(text)), None):
+                votes[f"{slug}:{name}"] += _VOTES[kind]
         return [lesson for lesson, _ in votes.most_common()]
 
     @cached_property
@@ -82,7 +84,7 @@ class Catalogue:
         return Matcher(
             ((lesson.slug, kind), pattern)
             for lesson in self.lessons
-            for kind in ("cues", "topics", "after_success")
+            for kind in _VOTES
             for pattern in self._patterns(lesson, kind)
         )
 
@@ -91,7 +93,7 @@ class Catalogue:
         return {lesson.slug: list(self._patterns(lesson, "unless")) for lesson in self.lessons}
 
     def _ruled_out(self, slug: str, text: Text) -> bool:
-        return any(pattern.matches(text) for pattern in self._exceptions[slug])
+        return any(pattern.ends(text) for pattern in self._exceptions[slug])
 
     def _add(self, file: str, data: Json) -> None:
         add_words(self._lists, read_words(file, data))
@@ -115,8 +117,7 @@ class Catalogue:
 
     def _try_examples(self, lesson: Lesson) -> None:
         def teaches(message: str, *, generously: bool) -> bool:
-            text = Text(prose(message))
-            found = self.match(text, complains=generously, after_success=generously)
+            found = self.match(Text(prose(message)), lambda kind: generously or kind == "cues")
             return any(match.partition(":")[0] == lesson.slug for match in found)
 
         self._ruled_out(lesson.slug, Text(""))

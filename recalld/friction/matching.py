@@ -170,11 +170,11 @@ class Pattern(Phrase):
         self.source = source
         self.slot = slot  # which of the parts is the word to capture
 
-    def matches(self, text: Text) -> bool:
-        for need in self.needs:
-            if need.isdisjoint(text.vocabulary):
-                return False
-        return bool(self.advance(text, text.asserted))
+    def ends(self, text: Text) -> int:
+        """Where its matches in a text end; 0 if there are none."""
+        if any(map(text.vocabulary.isdisjoint, self.needs)):
+            return 0
+        return self.advance(text, text.asserted)
 
     def captures(self, text: Text) -> list[str]:
         """The words that fill the slot."""
@@ -196,16 +196,17 @@ class Matcher(Generic[Label]):
                 self._index.setdefault(word, []).append(number)
         self._gates = frozenset(self._index)
 
-    def search(self, text: Text) -> list[tuple[Label, Pattern]]:
-        """The patterns that match, in the order in which they were given."""
+    def search(self, text: Text) -> Iterator[tuple[Label, Pattern, int]]:
+        """The patterns that match, in the order in which they were given, and where they end."""
         numbers: set[int] = set()
         for word in self._gates & text.vocabulary:
             numbers.update(self._index[word])
-        candidates = map(self._patterns.__getitem__, sorted(numbers))
-        return [candidate for candidate in candidates if candidate[1].matches(text)]
+        for label, pattern in map(self._patterns.__getitem__, sorted(numbers)):
+            if ends := pattern.ends(text):
+                yield label, pattern, ends
 
     def labels(self, text: Text) -> set[Label]:
-        return {label for label, _ in self.search(text)}
+        return {label for label, _, _ in self.search(text)}
 
 
 def _commonness(words: frozenset[str]) -> int:

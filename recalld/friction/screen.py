@@ -1,10 +1,11 @@
 """The screen: a logistic regression that gives a turn's probability of being friction.
 
-Features come in groups. Each group of words is scaled to unit length, so that a long message
+Features come in groups. Words and cues are scaled down in a long message, so that it
 weighs no more than a short one. scripts/fit_screen.py fits the weights on these same features.
 """
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
@@ -17,6 +18,16 @@ from recalld.errors import SetupError
 from recalld.friction.signals import Reading
 
 VERSION = 1
+_REMARK = 15  # tokens; a cue counts for less in a message longer than this
+_SHAPES = {
+    "shouting": re.compile(r"[A-Z]{3} [A-Z]{3}"),
+    "exasperation": re.compile(r"\?[!?]|\.\.\.|:\(|[…😭😬😞😡😠😤🤔🙄😩😢🤦]"),
+    "identifier": re.compile(r"[a-z][A-Z]"),
+    "attachment": re.compile(r"\[Image"),
+    "link": re.compile(r"https?://"),
+    "failure_output": re.compile(r"FAIL|[Ee]rror:|failed|panic:|Traceback"),
+}
+
 Features = dict[str, tuple[float, set[str] | frozenset[str]]]  # by group: their value, their names
 
 
@@ -59,19 +70,16 @@ class Screen:
 
 
 def features(reading: Reading, signals: tuple[str, ...]) -> Features:
-    said = reading.text.vocabulary
-    answered = reading.response.vocabulary
+    words = reading.text.vocabulary
+    dilution = math.sqrt(_REMARK / max(len(reading.text.tokens), _REMARK))
     return {
-        "text": (_unit(said), said),
-        "response": (_unit(answered), answered),
-        "opening": (0.3, set(reading.text.tokens[:1])),
-        "cue": (0.5, reading.said | reading.claimed | reading.answered),
-        "context": (0.5, _context(reading) | set(signals)),
+        "word": (1 / math.sqrt(len(words) + 2), words),
+        "cue": (0.5 * dilution, reading.said),
+        "leading cue": (0.4, reading.led_with),
+        "response": (0.5, reading.answered),
+        "context": (0.7, _context(reading).union(signals)),
+        "shape": (0.5, _shape(reading)),
     }
-
-
-def _unit(names: frozenset[str]) -> float:
-    return 1 / math.sqrt(len(names) + 2)
 
 
 def _context(reading: Reading) -> set[str]:
@@ -80,8 +88,13 @@ def _context(reading: Reading) -> set[str]:
         f"via_{turn.via}": True,
         f"length_{len(reading.text.tokens).bit_length()}": True,
         "opens_conversation": not reading.follows_agent,
-        "answers_question": turn.before.rstrip().endswith(("?", "？")),
+        "answers_question": turn.before.endswith(("?", "？")),
         "pasted": reading.pasted,
-        "unanswered": not reading.response.tokens,
+        "unanswered": not (turn.reply or turn.thinking),
     }
     return {name for name, found in present.items() if found}
+
+
+def _shape(reading: Reading) -> set[str]:
+    start = reading.turn.text[:200]
+    return {name for name, shape in _SHAPES.items() if shape.search(start)}

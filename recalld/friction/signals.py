@@ -5,15 +5,17 @@ come from the agent's own work, and only ever add context.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from recalld.friction.cues import cues
 from recalld.friction.matching import Text
 from recalld.friction.prose import prose
 from recalld.records import Turn
 
-# Only so much of each text is read. A complaint comes first or last in a long message, a claim
-# of success ends the agent's words, and an apology opens its reply.
-_HEAD, _TAIL, _BEFORE, _RESPONSE = 700, 200, 400, 160
+# Only so many characters are read. A complaint comes first or last in a long message, and an
+# apology opens the agent's reply.
+_HEAD, _TAIL, _RESPONSE = 500, 150, 220
+_LEAD = (1 << 15) - 1  # the positions of a message's first words
 
 # Cues that leave no doubt that the person is faulting the agent.
 ACCUSATIONS = frozenset({"blame", "repeated_request"})
@@ -21,17 +23,21 @@ _CORRECTIONS = frozenset({"blame", "correction", "objection", "omission", "prohi
 _SEVERE = frozenset({"curse", "repeated_interrupts", "false_success"})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reading:
     """A turn, tokenised and searched for the general cues."""
 
     turn: Turn
     text: Text  # the person's own words
     pasted: bool  # whether the message held much else
-    response: Text  # the start of the agent's reply and of its thinking
     said: set[str]  # the cues found in `text`
-    claimed: set[str]  # those in the agent's last words
-    answered: set[str]  # those in `response`
+    led_with: set[str]  # those among its first words
+    answered: set[str]  # the cues at the start of the agent's reply and of its thinking
+
+    @cached_property
+    def claimed_success(self) -> bool:
+        """Whether the agent had just said that something works."""
+        return bool(cues("before").labels(Text(self.turn.before)))
 
     @property
     def follows_agent(self) -> bool:
@@ -53,14 +59,14 @@ class Reading:
 def read(turn: Turn) -> Reading:
     own = prose(turn.typed)
     text = Text(own if len(own) <= _HEAD + _TAIL else f"{own[:_HEAD]}\n{own[-_TAIL:]}")
+    found = list(cues("text").search(text))
     response = Text(f"{turn.reply[:_RESPONSE]}\n{turn.thinking[:_RESPONSE]}")
     return Reading(
         turn,
         text,
         pasted=len(turn.text) - len(own) > 80,
-        response=response,
-        said=cues("text").labels(text),
-        claimed=cues("before").labels(Text(turn.before[-_BEFORE:])),
+        said={name for name, _, _ in found},
+        led_with={name for name, _, ends in found if ends & _LEAD},
         answered=cues("response").labels(response),
     )
 
@@ -78,7 +84,7 @@ def signals(reading: Reading) -> tuple[str, ...]:
         "repeated_interrupts": turn.interrupts > 1,
         "tool_rejected": turn.via == "rejection" or result == "rejected",
         "failed_command": turn.failed_commands > 0 or result == "error",
-        "false_success": "success" in reading.claimed and (failed or result == "error"),
+        "false_success": (failed or result == "error") and reading.claimed_success,
         "tool_loop": turn.tool_loop,
     }
     return tuple(name for name, found in present.items() if found)

@@ -10,37 +10,51 @@ from itertools import groupby, pairwise
 
 from recalld.friction.language import language
 
-SENTENCE_ENDS = frozenset(".?")
-PUNCTUATION = SENTENCE_ENDS | {","}
+PUNCTUATION = frozenset(".?,")
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
-_MARKS = {**dict.fromkeys(".!;\n。", "."), "?": "?", **dict.fromkeys(",:、—–", ","), " - ": ","}
+_MARKS = {**dict.fromkeys(".!;。", "."), "?": "?", **dict.fromkeys(",:、—–-", ",")}
 _LETTER = rf"[^\W{_UNSPACED}]"
 _TOKEN = re.compile(
-    rf"(?:\.(?=[a-z])(?<!\S\.))?{_LETTER}+(?:['./-]{_LETTER}+)*|[{_UNSPACED}.!;\n。?,:、—–]| - "
+    rf"(?:^\.(?=[a-z]))?{_LETTER}+(?:['./-]{_LETTER}+)*|[{_UNSPACED}.!;。?,:、—–]|^-(?=-?$)"
 )
-# The same on ASCII text, which it splits twice as fast.
-_ASCII_TOKEN = re.compile(
-    r"\w+(?:['./-]\w+)*|\.(?<!\S\.)[a-z]\w*(?:['./-]\w+)*|[.!;\n?,:]| - ", re.A
-)
-_APOSTROPHES = re.compile("[’‘ʼ]")
+_APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_REMEMBERED, _LONGEST_REMEMBERED = 6_000, 16
+
+
+class _Chunks(dict[str, tuple[str, ...]]):
+    """The tokens of each run of characters between spaces. Most runs have been seen before."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        plain = chunk
+        if not chunk.isascii():
+            plain = unicodedata.normalize("NFKC", chunk).translate(_APOSTROPHES).lower()
+        spellings = language().spellings
+        found: tuple[str, ...] = tuple(
+            word
+            for token in _TOKEN.findall(plain)
+            for word in spellings.get(token) or (_MARKS.get(token, token),)
+        )
+        if len(chunk) <= _LONGEST_REMEMBERED:
+            if len(self) >= _REMEMBERED:
+                self.clear()
+            self[chunk] = found
+        return found
+
+
+_chunks = _Chunks()
 
 
 def tokens(text: str) -> list[str]:
-    """The words of a text in order, with `.`, `?` and `,` standing for all its punctuation."""
-    if text.isascii():
-        found = _ASCII_TOKEN.findall(text.lower())
-    else:
-        found = _TOKEN.findall(_APOSTROPHES.sub("'", unicodedata.normalize("NFKC", text)).lower())
-    spellings = language().spellings
+    """The words of a text in order, with one `.`, `?` or `,` for each run of punctuation."""
     result: list[str] = []
-    for token in found:
-        if token in spellings:
-            result += spellings[token]
-        elif token not in _MARKS:
-            result.append(token)
-        elif result and result[-1] not in PUNCTUATION:
-            result.append(_MARKS[token])
+    after_word = False
+    for chunk in text.lower().replace("\n", " . ").split():
+        for token in _chunks[chunk]:
+            is_word = token not in PUNCTUATION
+            if is_word or after_word:
+                result.append(token)
+            after_word = is_word
     return result
 
 
