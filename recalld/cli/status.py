@@ -53,6 +53,8 @@ def _activity(status: dict[str, Any]) -> str:
 
 def _rows(status: dict[str, Any], paths: Paths, now: float) -> Iterator[tuple[str, list[str]]]:
     yield "Roots", [_root(root, paths) for root in status["roots"]] or ["none found"]
+    if logs := status["logs"]:
+        yield "Logs", [_logs(agent, found) for agent, found in logs.items()]
     if counts := status["counts"]:
         read = (
             f"{_count(counts['turns'], 'turn')} ({counts['friction']:,} with friction)"
@@ -72,6 +74,15 @@ def _rows(status: dict[str, Any], paths: Paths, now: float) -> Iterator[tuple[st
 def _root(root: dict[str, Any], paths: Paths) -> str:
     how = "watched" if root["watching"] else "scanned"
     return f"{paths.abbreviate(root['path'])} ({root['agent'] or 'any format'}, {how})"
+
+
+def _logs(agent: str, found: dict[str, int]) -> str:
+    flaws = [
+        f", {_count(found[f'{fate}_lines'], 'line')} {fate}"
+        for fate in ("skipped", "repaired")
+        if found[f"{fate}_lines"]
+    ]
+    return f"{agent}: {_count(found['logs'], 'log')}{''.join(flaws)}"
 
 
 def _spending(spending: dict[str, Any], now: float) -> Iterator[str]:

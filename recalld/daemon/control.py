@@ -67,6 +67,7 @@ class Control:
                 {"path": str(root.path), "agent": root.agent, "watching": watching(root.path)}
                 for root in self.reader.roots
             ],
+            "logs": stored.get("logs"),
             "counts": stored.get("counts"),
             "last_run": stored.get("last_run"),
             "next_run": self.schedule.next_run() or stored.get("next_daily_run"),

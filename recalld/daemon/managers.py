@@ -5,13 +5,12 @@ import plistlib
 import re
 import shutil
 import subprocess
-import sys
 import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 
 from recalld.errors import RecalldError
-from recalld.paths import Paths
+from recalld.paths import Paths, own_command
 
 # Variables that move an agent's files. A service does not inherit the shell's.
 AGENT_VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_DB")
@@ -93,7 +92,7 @@ class Systemd(Manager):
         return "journalctl --user -u recalld"
 
     def definition(self) -> bytes:
-        program, *arguments = daemon_command()
+        program, *arguments = own_command("run")
         lines = [f"ExecStart={' '.join([_quote(program), *arguments])}"]
         for name, value in service_environment(self.paths).items():
             lines.append(f"Environment={_quote(f'{name}={value}')}")
@@ -133,7 +132,7 @@ class Launchd(Manager):
 
     def definition(self) -> bytes:
         agent = plistlib.loads(_template("launchd", self.file.name))
-        agent["ProgramArguments"] = daemon_command()
+        agent["ProgramArguments"] = own_command("run")
         agent["EnvironmentVariables"] = service_environment(self.paths)
         agent["StandardErrorPath"] = str(self._log_file)
         return plistlib.dumps(agent, sort_keys=False)
@@ -177,13 +176,6 @@ def find_manager(paths: Paths) -> Manager | None:
         if shutil.which(kind.program, path=paths.environ.get("PATH")):
             return kind(paths)
     return None
-
-
-def daemon_command() -> list[str]:
-    """`recalld run` by absolute path, since a service has a PATH of its own."""
-    script = Path(sys.executable).with_name("recalld")
-    # -P, or a folder named recalld in the working directory would be imported instead.
-    return [str(script), "run"] if script.is_file() else [sys.executable, "-Pm", "recalld", "run"]
 
 
 def service_environment(paths: Paths) -> dict[str, str]:

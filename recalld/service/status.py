@@ -7,7 +7,7 @@ from recalld.records import Json
 from recalld.service.app import App
 from recalld.service.consolidate import LAST_DAILY_RUN, LAST_RUN
 from recalld.service.judging.steps import summary
-from recalld.store import conversations, meta, problems, projects, rules, turns
+from recalld.store import conversations, cursors, meta, problems, projects, rules, turns
 from recalld.store.database import Database
 
 
@@ -23,6 +23,7 @@ def stored_status(app: App) -> Json:
                 "projects": len(projects.known(db)),
                 "rules": rules.counts(db),
             },
+            "logs": cursors.counts(db),
             "last_run": meta.get(db, LAST_RUN),
             "next_daily_run": daily + app.settings.schedule.daily_hours * 3600 if daily else now,
             "spending": summary(db, app.settings, now),

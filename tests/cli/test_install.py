@@ -13,7 +13,7 @@ from recalld.daemon.managers import Systemd
 from recalld.paths import Paths
 from tests.support.daemon import running
 from tests.support.home import RECALLD
-from tests.support.transcripts import ClaudeLog
+from tests.support.lessons import LINT, files_in, teach
 
 ANALYZE = shutil.which("systemd-analyze")
 GIT = shutil.which("git")
@@ -46,10 +46,6 @@ class Programs:
 def programs(home, tmp_path):
     home.env["PATH"] = str(tmp_path)
     return Programs(tmp_path)
-
-
-def files_in(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize(("options", "answer"), [((), "n\n"), ((), ""), (("--dry-run",), "")])
@@ -193,8 +189,7 @@ def test_uninstall_takes_back_the_edits_to_agents_settings(home):
 def test_uninstall_clean_stops_the_daemon_and_leaves_the_project_as_it_began(home):
     project = home.repository(files={"README.md": "# Shop\n"})
     before = files_in(project)
-    for _ in range(5):
-        ClaudeLog(home, project).correction("you didn't run the tests")
+    teach(home, project, LINT)
     with running(home) as daemon:
         assert files_in(project) != before
         home.run("uninstall", "--clean")

@@ -21,13 +21,14 @@ def test_without_a_daemon_it_exits_3_and_writes_nothing(home):
 def test_it_reports_what_the_daemon_has_read(home):
     project = home.repository()
     for _ in range(2):
-        ClaudeLog(home, project).correction("you didn't run the tests")
+        ClaudeLog(home, project).correction("you didn't run the tests").raw("{broken\n")
     with running(home) as daemon:
         daemon.wait_until_watching()
         status = home.json("status")
 
     root = str(home.path / ".claude/projects")
     assert status["roots"] == [{"path": root, "agent": "claude", "watching": True}]
+    assert status["logs"] == {"claude": {"logs": 2, "skipped_lines": 2, "repaired_lines": 0}}
     assert status["counts"] == {
         "turns": 4,
         "friction": 2,
@@ -47,6 +48,7 @@ def test_the_text_shows_spending_and_problems_and_no_terminal_escape(home):
         "paused": False,
         "progress": None,
         "roots": [{"path": str(home.path / "logs"), "agent": None, "watching": False}],
+        "logs": {"codex": {"logs": 40, "skipped_lines": 1, "repaired_lines": 0}},
         "counts": {
             "turns": 1200,
             "friction": 90,
@@ -68,16 +70,17 @@ def test_the_text_shows_spending_and_problems_and_no_terminal_escape(home):
         "problems": [{"subject": "/a\x1b[2J\udce9", "cause": "Unreadable.", "fix": "Mend it."}],
     }
     lines = render(status, home.paths, NOW).splitlines()
-    assert lines[:5] == [
+    assert lines[:6] == [
         "recalld 1.2.3 is running, waiting for new turns to settle (pid 77)",
         "",
         "Roots     ~/logs (any format, scanned)",
+        "Logs      codex: 40 logs, 1 line skipped",
         "Read      1,200 turns (90 with friction) in 31 conversations and 1 project",
         "Rules     4 observing, 2 hot",
     ]
-    assert lines[5].endswith("(2 h ago)")
-    assert lines[6].endswith("(in 8 s)")
-    assert lines[7:9] == [
+    assert lines[6].endswith("(2 h ago)")
+    assert lines[7].endswith("(in 8 s)")
+    assert lines[8:10] == [
         "Model     claude: 4,500 of 100,000 tokens used today",
         "          waiting: 12 turns, 1 rule, 0 stashes",
     ]

@@ -8,9 +8,7 @@ import pytest
 
 from tests.support.daemon import running
 from tests.support.home import eventually
-from tests.support.transcripts import ClaudeLog
-
-DAY = 86_400
+from tests.support.lessons import DAY, LINT, teach
 
 # Moves the wall clock by the seconds in ~/jump, and leaves the monotonic one alone.
 MOVABLE_CLOCK = """
@@ -52,11 +50,6 @@ reader.ingest = slow
 """
 
 
-def teach(home, project, conversations):
-    for _ in range(conversations):
-        ClaudeLog(home, project).correction("you didn't run the tests")
-
-
 def hot_rules(daemon):
     return daemon.status()["counts"]["rules"]["hot"]
 
@@ -64,12 +57,12 @@ def hot_rules(daemon):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 def test_a_full_disk_shows_in_status_and_loses_nothing(home):
     project = home.repository()
-    teach(home, project, 4)
+    teach(home, project, LINT[:4])
     with running(home) as daemon:
         daemon.wait_until_watching()
         unlimited = resource.RLIM_INFINITY
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, unlimited))
-        teach(home, project, 1)
+        teach(home, project, LINT[:1])
         assert "Free some space" in eventually(lambda: daemon.problems().get("reading logs"))
         assert daemon.turns() == 8
 
@@ -81,17 +74,17 @@ def test_a_full_disk_shows_in_status_and_loses_nothing(home):
 
 def test_a_store_damaged_while_running_is_restored_with_the_users_decisions(home):
     project = home.repository()
-    teach(home, project, 3)
+    teach(home, project, LINT[:3])
     with running(home) as daemon:
         home.run("reject", "ag-001")
-        teach(home, project, 1)
+        teach(home, project, LINT[:1])
         eventually(lambda: daemon.turns() == 8)
         daemon.wait_until_watching()
 
         for file in (home.paths.database, Path(f"{home.paths.database}-wal")):
             with file.open("r+b") as store:
                 store.write(b"\xa5" * file.stat().st_size)
-        teach(home, project, 1)
+        teach(home, project, LINT[:1])
 
         eventually(lambda: daemon.problems() and daemon.turns() == 10)
         daemon.wait_until_idle()
@@ -105,7 +98,7 @@ def test_a_store_damaged_while_running_is_restored_with_the_users_decisions(home
 @pytest.mark.parametrize("days", [3650, -2])
 def test_after_the_clock_jumps_the_daily_run_is_made_up_and_turns_still_settle(home, days):
     project = home.repository()
-    teach(home, project, 4)
+    teach(home, project, LINT[:4])
     (home.path / "jump").symlink_to("0")
     with running(home, prelude=MOVABLE_CLOCK, env={"WATCHDOG_USEC": "200000"}) as daemon:
         before = daemon.status()["next_run"]
@@ -114,7 +107,7 @@ def test_after_the_clock_jumps_the_daily_run_is_made_up_and_turns_still_settle(h
 
         moved = pytest.approx(before + days * DAY, abs=600)
         eventually(lambda: daemon.status()["next_run"] == moved)
-        teach(home, project, 1)
+        teach(home, project, LINT[:1])
         eventually(lambda: hot_rules(daemon) == 1)
 
 
@@ -125,7 +118,7 @@ def test_after_the_clock_jumps_the_daily_run_is_made_up_and_turns_still_settle(h
 def test_a_bug_is_shown_without_its_message_and_the_work_is_tried_again(
     home, module, function, subject
 ):
-    teach(home, home.repository(), 5)
+    teach(home, home.repository(), LINT)
     bug = home.write("buggy", "")
     with running(home, prelude=BUG.format(module=module, function=function)) as daemon:
         assert "KeyError" in daemon.problems()[subject]
@@ -136,7 +129,7 @@ def test_a_bug_is_shown_without_its_message_and_the_work_is_tried_again(
 
 
 def test_during_a_first_read_status_answers_and_consolidation_waits(home):
-    teach(home, home.repository(), 5)
+    teach(home, home.repository(), LINT)
     with running(home, prelude=SLOW_READ, idle=False) as daemon:
         eventually(lambda: daemon.status()["progress"])
         assert "reading logs: 25% of 1.0 MB" in home.run("status").stdout
@@ -151,7 +144,7 @@ def test_during_a_first_read_status_answers_and_consolidation_waits(home):
 
 
 def test_once_takes_over_a_first_read(home):
-    teach(home, home.repository(), 5)
+    teach(home, home.repository(), LINT)
     with running(home, prelude=SLOW_READ, idle=False) as daemon:
         eventually(lambda: daemon.status()["progress"])
         assert "ag-001" in home.run("once").stdout

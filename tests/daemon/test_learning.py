@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.daemon import running
 from tests.support.home import Home, eventually
+from tests.support.lessons import loaded
 from tests.support.transcripts import ClaudeLog, CodexLog
 
 COMPLAINTS = (
@@ -17,7 +18,7 @@ COMPLAINTS = (
 )
 
 
-def teach(home, project, complaints, at=None):
+def complain(home, project, complaints, at=None):
     """One conversation for each complaint, in Claude Code and Codex by turns."""
     return [
         (CodexLog if number % 2 else ClaudeLog)(home, project, at=at).correction(complaint)
@@ -30,21 +31,16 @@ def settled(daemon, turns):
     daemon.wait_until_idle()
 
 
-def loaded_by_claude(home, project):
-    files = (home.paths.claude_dir / "rules/recalld.md", project / ".claude/rules/recalld.md")
-    return "".join(file.read_text() for file in files if file.exists())
-
-
 def test_the_fifth_conversation_makes_a_hot_rule_with_default_settings(home):
     project = home.repository()
-    teach(home, project, COMPLAINTS[:4])
+    complain(home, project, COMPLAINTS[:4])
     with running(home, quick=False) as daemon:
         (rule,) = home.json("rules")
         assert (rule["status"], rule["evidence"]["sessions"]) == ("observing", 4)
-        assert rule["rule"] not in loaded_by_claude(home, project)
+        assert rule["rule"] not in loaded(home.path)
 
-        teach(home, project, COMPLAINTS[4:])
-        eventually(lambda: rule["rule"] in loaded_by_claude(home, project))
+        complain(home, project, COMPLAINTS[4:])
+        eventually(lambda: rule["rule"] in loaded(home.path))
         daemon.wait_until_idle()
 
         assert [entry["status"] for entry in home.json("rules")] == ["hot"]
@@ -64,12 +60,12 @@ def test_one_conversation_forked_five_times_is_one_conversation(home, kind):
 
         assert daemon.status()["counts"]["conversations"] == 1
         assert daemon.status()["counts"]["rules"]["hot"] == 0
-    assert loaded_by_claude(home, project) == ""
+    assert loaded(home.path) + loaded(project) == ""
 
 
 def test_tailing_live_gives_the_evidence_of_reading_at_once(home, tmp_path):
     project = home.repository()
-    logs = teach(home, project, COMPLAINTS, at=time.time() - 3_600)
+    logs = complain(home, project, COMPLAINTS, at=time.time() - 3_600)
     logs.append(logs[0].fork().rejects("git push", "no, don't push without asking").says("Sorry."))
     contents = {log.path: log.path.read_bytes() for log in logs}
     for path in contents:
@@ -102,7 +98,7 @@ def test_a_busy_conversation_does_not_postpone_consolidation_for_ever(home):
     project = home.repository()
     chatter = ClaudeLog(home, project).user("start on the cart")
     with running(home, env={"RECALLD_SCHEDULE__SETTLE_SECONDS": "1.5"}) as daemon:
-        teach(home, project, COMPLAINTS)
+        complain(home, project, COMPLAINTS)
 
         def hot_while_chatting():
             chatter.says("Done.").user("now the next page")

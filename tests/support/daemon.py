@@ -106,7 +106,9 @@ def running(home, *, idle=True, **options):
             daemon.wait_until_idle()
         yield daemon
         if daemon.process.poll() is None:
-            assert daemon.stop() == 0, daemon.log
+            assert daemon.stop() == 0
+    except Exception as failure:
+        failure.add_note(f"The daemon's log:\n{daemon.log}")
+        raise
     finally:
         daemon.kill()
-        print(daemon.log)  # pytest shows it when the test fails

@@ -1,0 +1,63 @@
+"""Measure the idle daemon, straight after its first read of a large history.
+
+    python benchmarks/idle.py SOURCE_HOME
+
+The default of five minutes and a little takes in one periodic scan. Linux only.
+"""
+
+import os
+import time
+from pathlib import Path
+
+import psutil
+
+from benchmarks import history, live
+from tests.support.daemon import running
+
+
+def main():
+    parser = live.parser_for(__doc__)
+    parser.add_argument("source", type=Path, help="a home with logs, to be copied many times")
+    parser.add_argument("--logs", type=int, default=15_000)
+    parser.add_argument("--gigabytes", type=float, default=1)
+    parser.add_argument("--seconds", type=float, default=310)
+    arguments = parser.parse_args()
+
+    with live.scratch_home() as home:
+        size = int(arguments.gigabytes * 1e9)
+        logs = history.build(arguments.source, home.path, size, arguments.logs)
+        with running(home, quick=False, idle=False) as daemon:
+            delays = live.wait_until_idle(daemon)
+            counts = daemon.status()["counts"]
+            print(f"{len(logs):,} logs, {counts['turns']:,} turns, {counts['projects']} projects")
+            print(
+                f"status during the first read: slowest of {len(delays)} took {max(delays):.3f} s"
+            )
+            measure(daemon, logs, arguments.seconds)
+
+
+def measure(daemon, logs, seconds):
+    process = psutil.Process(daemon.process.pid)
+    time.sleep(2)
+    # A read moves an access time that is older than the last change, even under relatime.
+    for log in logs:
+        os.utime(log, ns=(0, log.stat().st_mtime_ns))
+    time.sleep(2)
+    live.wait_until_idle(daemon)
+
+    before = sum(process.cpu_times()[:4])
+    memory = []
+    for _ in range(round(seconds)):
+        time.sleep(1)
+        memory.append(live.resident_mib(daemon))
+    used = sum(process.cpu_times()[:4]) - before
+
+    print(f"idle for {seconds:.0f} s: {used:.2f} s of CPU, {used / seconds:.3%} of a core")
+    print(
+        f"memory: {memory[0]:.1f} MiB at first, {max(memory):.1f} at most, {memory[-1]:.1f} at last"
+    )
+    print(f"logs read while idle: {sum(log.stat().st_atime_ns != 0 for log in logs)}")
+
+
+if __name__ == "__main__":
+    main()
