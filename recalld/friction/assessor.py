@@ -16,6 +16,9 @@ from recalld.records import Assessment, Turn
 _SHORT, _LONG = 45, 110  # tokens: a remark, and a brief in which a cue may well be an aside
 _PLAIN_REACTIONS = ACCUSATIONS | {"curse", "fix_failed"}
 _COMPLAINTS = _PLAIN_REACTIONS | {"objection", "omission"}
+_OBJECTIONS = _COMPLAINTS | {"contrast"}
+_CRITICISMS = frozenset({"negative", "dislike", "excess", "rebuttal", "contrast", "yours"})
+_NEUTRAL = frozenset({"approval", "enquiry", "proposal", "review", "temporary"})
 _DIRECTIONS = frozenset({"correction", "prohibition", "lasting", "undo"})
 
 
@@ -45,18 +48,13 @@ class Assessor:
         )
 
     def _lesson(self, reading: Reading, screened: bool) -> str:
-        complaint = bool(reading.said & _COMPLAINTS)
-        if _is_remark(reading):
-            complains = screened or complaint or _directs(reading)
-        elif reading.said & ACCUSATIONS or (screened and len(reading.text.tokens) <= _LONG):
-            complains = screened and complaint
-        else:
+        if not _may_teach(reading, screened):
             return ""
 
         def admits(kind: str) -> bool:
             if kind == "after_success":
                 return reading.claimed_success
-            return kind == "cues" or complains
+            return kind == "cues" or _complains(reading, screened)
 
         found = self.catalogue.match(reading.text, admits)
         return found[0] if found else ""
@@ -78,6 +76,27 @@ def build_assessor(
 
 def _is_remark(reading: Reading) -> bool:
     return reading.follows_agent and len(reading.text.tokens) <= _SHORT
+
+
+def _may_teach(reading: Reading, screened: bool) -> bool:
+    """Whether a message is the kind in which a lesson's cues mean what they say."""
+    if reading.said & ACCUSATIONS:
+        return len(reading.text.tokens) <= _LONG or screened
+    if "task" in reading.said and not reading.said & _OBJECTIONS:
+        return False  # "add a hook that runs the tests before each commit"
+    return _is_remark(reading) or (
+        screened and reading.follows_agent and len(reading.text.tokens) <= _LONG
+    )
+
+
+def _complains(reading: Reading, screened: bool) -> bool:
+    """Whether merely naming a lesson's topic is a complaint about it."""
+    if not _is_remark(reading):
+        return screened and bool(reading.said & _COMPLAINTS)
+    if reading.said & _COMPLAINTS or _directs(reading):
+        return True
+    critical = screened or bool(reading.said & _CRITICISMS)
+    return critical and not reading.said & _NEUTRAL
 
 
 def _reacts_plainly(reading: Reading) -> bool:

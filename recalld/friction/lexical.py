@@ -52,7 +52,8 @@ def instruction(text: str) -> str | None:
     for candidate in candidates:
         sentence = _trim(candidate)
         if _stands_alone(sentence):
-            return _as_written(sentence)
+            others = [other for other in candidates if other is not candidate]
+            return None if any(map(_sets_a_task, others)) else _as_written(sentence)
     return None
 
 
@@ -96,6 +97,13 @@ def _stands_alone(sentence: str) -> bool:
         and cues("text").labels(text).isdisjoint({"temporary", "curse", "blame", "fix_failed"})
         and len(_subject(sentence)) >= _FEWEST_TERMS
     )
+
+
+def _sets_a_task(sentence: str) -> bool:
+    """Whether a sentence asks for work, so that an instruction beside it is for that work only."""
+    said = cues("text").labels(Text(sentence))
+    asks = sentence.endswith(("?", "？")) or not said.isdisjoint({"task", "request"})
+    return asks and said.isdisjoint({"blame", "repeated_request", "objection", "omission"})
 
 
 def _as_written(sentence: str) -> str:

@@ -37,8 +37,17 @@ class Text:
         self.breaks = self.stops | positions.get(",", 0)
         # Adding a bit carries it to the end of its clause, which marks the words on the way.
         in_clauses = self.everywhere & ~self.breaks
-        supposed = (in_clauses + self.find(language().conditionals)) ^ in_clauses
+        supposed = (in_clauses + self._conditionals()) ^ in_clauses
         self.asserted = self.everywhere & ~supposed
+
+    def _conditionals(self) -> int:
+        found = 0
+        for word in language().conditionals:
+            if is_unspaced(word):
+                found |= self.positions.get(word[0], 0) & self.positions.get(word[1], 0) >> 1
+            else:
+                found |= self.positions.get(word, 0)
+        return found
 
     def find(self, words: frozenset[str]) -> int:
         found = 0
@@ -108,6 +117,13 @@ class Opening(Node):
 
     def advance(self, text: Text, starts: int) -> int:
         return starts & 1
+
+
+class Elsewhere(Node):
+    """A jump to anywhere in the text, so that two phrases may come in either order."""
+
+    def advance(self, text: Text, starts: int) -> int:
+        return text.asserted if starts else 0
 
 
 class NotAfter(Node):

@@ -12,7 +12,9 @@ from recalld.friction import matching
 from recalld.friction.matching import Choice, Node, Pattern, Phrase, Word
 from recalld.friction.tokens import tokens
 
-_PIECE = re.compile(r"\.\.\.?|\^\^?|[()\[\]|$!~]|\{[^{}\s]*\}|<[^<>\s]*>|[^\s()\[\]|^$!~{}<>]+|\S")
+_PIECE = re.compile(
+    r"\.\.\.?|\^\^?|[()\[\]|$!~&]|\{[^{}\s]*\}|<[^<>\s]*>|[^\s()\[\]|^$!~&{}<>]+|\S"
+)
 _LITERAL = re.compile(r"[.?,]|\.?\w+(?:['’./-]\w+)*\*?")
 _CLOSERS = {"(": ")", "[": "]"}
 _NEGATIONS = {"!": matching.NotBefore, "~": matching.NotAfter}
@@ -23,6 +25,7 @@ _SYMBOLS: dict[str, Node] = {
     "^": matching.ClauseStart(),
     "^^": matching.Opening(),
     "$": matching.ClauseEnd(),
+    "&": matching.Elsewhere(),
 }
 
 
