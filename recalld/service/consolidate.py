@@ -21,7 +21,7 @@ LAST_DAILY_RUN = "last daily run"
 
 # Projects rewritten in one run merely because a count moved elsewhere. The daily run does the
 # rest, so one new turn costs the same however many projects share its rule.
-_COUNT_REFRESHES = 10
+_COUNT_REFRESHES = 5
 
 
 def consolidate(app: App, *, eager: bool = False) -> Run:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import PurePath
+from functools import lru_cache
 
 from recalld.files.render.views import Entry, shorten
 from recalld.friction import lexical
@@ -77,9 +77,10 @@ def slug_in(cluster: str, local: Sequence[StoredTurn]) -> str:
 
 
 def named(project: str, projects: Sequence[str]) -> tuple[str, ...]:
-    return (inert(PurePath(project).name),) if project in projects else ()
+    return (inert(project.rpartition("/")[2]),) if project in projects else ()
 
 
+@lru_cache(maxsize=512)  # a turn is quoted in its entry, its cluster and its episode
 def quote(text: str) -> str:
     """A person's or an agent's words, fit for a memory file."""
     return shorten(inert(scrub(text)), QUOTE_CHARACTERS)
@@ -96,7 +97,7 @@ def keywords(app: App, cluster: str, evidence: Sequence[StoredTurn]) -> tuple[st
     if hints := app.assessor.catalogue.hints(keys.lesson_of(cluster)):
         return tuple(hints)
     counts = Counter(term for stored in reversed(evidence) for term in stored.assessment.terms)
-    return tuple(inert(term) for term, _ in counts.most_common(_KEYWORDS))
+    return tuple(quote(term) for term, _ in counts.most_common(_KEYWORDS))
 
 
 def _entry(app: App, rule: Rule, quotable: Sequence[StoredTurn]) -> Entry:

@@ -126,7 +126,9 @@ def _cluster(
     return Cluster(
         theme=entries.slug_in(key, quotable),
         artifact=entry.rule.kind if entry else "episode",
-        confidence=life.confidence(evidence.sessions, app.settings.rules, entry and entry.rule),
+        confidence=life.confidence(
+            evidence.sessions, app.settings.rules, entry.rule if entry else None
+        ),
         evidence=evidence,
         projects=entries.named(project, evidence.projects),
         session_ids=tuple(sorted({inert(stored.conversation_name) for stored in local})),
