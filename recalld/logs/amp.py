@@ -60,7 +60,7 @@ class AmpReader(Reader):
     def _result(self, call: str, run: Json) -> None:
         status, result = run.get("status"), mapping(run.get("result"))
         if status == "rejected-by-user":
-            self.dialogue.rejected(call)
+            self.dialogue.rejected()
         elif status == "cancelled":
             self.dialogue.interrupted(self.time_of(None))
         elif status == "error":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from recalld.logs.dialogue import Via
 from recalld.logs.fields import digest, mapping, mappings, name, string, text_of
-from recalld.logs.reader import Layout, Loaded, Reader
+from recalld.logs.reader import SOME_TEXT, Layout, Loaded, Reader
 from recalld.paths import Paths
 from recalld.records import Json
 
@@ -26,19 +26,20 @@ _BOOKKEEPING = (
 
 # Inside a JSON string every quote is escaped, so these cannot match what a message merely quotes.
 _HEAD = rb"""
-    \{"parentUuid":[^,]*+,"isSidechain":false,[^{]*+
+    \{"parentUuid":[^,]*+,"isSidechain":false,(?:"type":"system"|[^{]*+
     (?: (?<="message":)\{(?!"model":"<)[^\[]*+
         (?: (?<="role":"assistant","content":)\[\{"type":"
             (?: (?P<call>tool_use")
-              | (?P<words>text","text":"[!\#-\[\]-~\xe4-\xef])
+              | (?P<words>text","text":"%b)
               | (?P<thinking>thinking") )
           | (?<=\{"role":"user","content":)
-            (?P<result>\[\{"tool_use_id":"[^"]*+","type":"tool_result")
+            (?P<success>\[\{"tool_use_id":"[^"]*+","type":"tool_result")
         )
-      | (?P<skip> (?<="type":"progress","data":)
-                | (?<="attachment":)\{"type":"(?!queued_command|instructions) )
-    )
-"""
+      | (?<="type":"progress","data":)
+      | (?<="attachment":)\{"type":"(?!queued_command|instructions)
+    ))
+  | \{"type":"(?:%b)"
+""" % (SOME_TEXT, "|".join(_BOOKKEEPING).encode())
 _ANOTHER_BLOCK = b'},{"type":"'
 
 
@@ -46,12 +47,11 @@ class ClaudeReader(Reader):
     agent = "claude"
     layout = Layout(
         re.compile(_HEAD, re.VERBOSE),
-        _BOOKKEEPING,
         {
             "call": _ANOTHER_BLOCK,
             "words": _ANOTHER_BLOCK,
             "thinking": _ANOTHER_BLOCK,
-            "result": b'"is_error":true',
+            "success": b'"is_error":true',
         },
     )
 
@@ -148,9 +148,9 @@ class ClaudeReader(Reader):
         call, output = name(result.get("tool_use_id")), text_of(result.get("content"))
         decided_by = string(mapping(record.get("permissionDecision")).get("source")) or "user"
         if record.get("toolCallEnded") == "stopped_during_run" or _INTERRUPTED in output[:80]:
-            self.dialogue.cut_short(call)
+            self.dialogue.cut_short()
         elif output.startswith(_REJECTED) and decided_by.startswith("user"):
-            self.dialogue.rejected(call)
+            self.dialogue.rejected()
             said = output.partition(_FEEDBACK)[2].partition(_AFTER_FEEDBACK)[0]
             if feedback := string(record.get("userFeedback")) or said:
                 self._message(record, feedback, "rejection", {})

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from recalld.logs.fields import decode, digest, mapping, name, string, target_of, text_of
-from recalld.logs.reader import Layout, Loaded, Reader
+from recalld.logs.reader import SOME_TEXT, Layout, Loaded, Reader
 from recalld.paths import Paths
 from recalld.records import Json
 
@@ -26,26 +26,29 @@ _HEAD = rb"""
     \{"timestamp":"[^"]*+",(?:"ordinal":\d++,)?"type":"
     (?: response_item","payload":\{"type":"
         (?: (?P<call>(?:function|custom_tool)_call")
-          | (?P<result>(?:function|custom_tool)_call_output",(?:"id":"[^"]*+",)?"call_id":"[^"]*+",
-              "output":(?:\[|"(?!aborted|\{)(?:[^\\]*+\\n){0,3}?
-                (?:Process\ exited\ with\ code\ 0|Exit\ code:\ 0|Process\ running)))
+          | (?:function|custom_tool)_call_output",(?:"id":"[^"]*+",)?"call_id":"[^"]*+","output":
+            (?P<success>\[|"(?!aborted|\{\\"output)(?!
+                (?:[^\\]*+(?:\\[^n][^\\]*+)*+\\n){0,3}?
+                (?:Process\ exited\ with\ code|Exit\ code:)\ (?!0(?!\d))
+            ))
           | (?P<thinking>reasoning")
           | message",(?:"id":"[^"]*+",)?"role":"assistant","content":
-              \[\{"type":"output_text","text":"(?P<words>[!\#-\[\]-~\xe4-\xef])
+            \[\{"type":"output_text","text":"(?P<words>%b)
         )
       | event_msg","payload":\{"type":"
-        (?: (?P<skip>token_count|task_complete|thread_settings_applied|patch_apply_end)"
-          | agent_message","message":"(?P<echo>[!\#-\[\]-~\xe4-\xef])
+        (?: (?:token_count|task_complete|thread_settings_applied|patch_apply_end)"
+          | agent_message","message":"(?P<echo>%b)
           | item_completed",[^{]*+\{"type":"CommandExecution",[^{]*+(?:\{[^{}]*+\},?)*+\],
-              "source":"unified_exec_startup","status":"(?P<ran>completed)"
+            "source":"unified_exec_startup","status":"(?P<ran>completed)"
         )
+      | (?:%b)"
     )
-"""
+""" % (SOME_TEXT, SOME_TEXT, "|".join(_BOOKKEEPING).encode())
 
 
 class CodexReader(Reader):
     agent = "codex"
-    layout = Layout(re.compile(_HEAD, re.VERBOSE), _BOOKKEEPING)
+    layout = Layout(re.compile(_HEAD, re.VERBOSE))
 
     @classmethod
     def places(cls, paths: Paths) -> list[Path]:
@@ -136,7 +139,7 @@ class CodexReader(Reader):
     def _outcome(self, call: str, ended: Json, output: str) -> None:
         status = ended.get("status")
         if status == "declined":
-            self.dialogue.rejected(call)
+            self.dialogue.rejected()
         elif status == "failed" or (status != "completed" and ended.get("exit_code")):
             self.dialogue.failed(call, output, command="command" in ended)
         else:
@@ -166,7 +169,7 @@ class CodexReader(Reader):
 
     def _output(self, call: str, output: str) -> None:
         if output.startswith("aborted"):
-            self.dialogue.cut_short(call)
+            self.dialogue.cut_short()
             return
         if output.startswith('{"output"'):  # the oldest clients
             whole = decode(output)[0] or {}

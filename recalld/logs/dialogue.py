@@ -6,7 +6,7 @@ pieces gives the turns that reading it at once gives.
 """
 
 import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from recalld.logs.prompts import split_pastes
@@ -16,10 +16,9 @@ from recalld.records import CONTEXT_LIMIT, TEXT_LIMIT, Action, Agent, Json, Sess
 Result = Literal["ok", "error", "rejected", "interrupted", "unknown"]
 Via = Literal["prompt", "queued", "rejection"]
 
-RECENT_CALLS = 4  # a loop is three of these alike
-_LOOP = 3
+_LOOP = 3  # failures of the same call
 _BURST_SECONDS = 60
-_BURST_LIMIT = 20
+_REMEMBERED = 20  # failures, and interrupts
 _DETAIL_LIMIT = 200  # characters kept of a command, and of an error
 
 
@@ -30,64 +29,58 @@ class _Call:
     target: str
     result: Result = "unknown"
     error: str = ""
-    checksum: int = 0
-    masked: bool = False
+    is_masked: bool = False
 
-    def mask(self) -> None:
-        if not self.masked:
-            self.target, self.masked = clip(self.target, _DETAIL_LIMIT), True
-
-    def save(self) -> list[object]:
-        self.mask()
-        return [self.id, self.tool, self.target, self.result, self.error, self.checksum, True]
+    def masked(self) -> Self:
+        if not self.is_masked:
+            self.target, self.is_masked = clip(self.target, _DETAIL_LIMIT), True
+        return self
 
 
 @dataclass(slots=True)
 class Dialogue:
-    """What has happened since a person last typed. `turns` collects the outcome, by id."""
+    """What has happened since a person last typed."""
 
-    agent: Agent
-    turns: dict[str, Turn] = field(default_factory=dict)
-    unanswered: Turn | None = None
+    unanswered: Json | None = None  # the fields of the turn that waits for a reply
+    agent_is_silent: bool = False  # it has done nothing since
     _previous: str = ""
     _words: str = ""
-    _words_masked: bool = True
+    _words_are_masked: bool = True
     _action: _Call | None = None
-    _calls: list[_Call] = field(default_factory=list)
     _failed_commands: int = 0
+    _failures: list[int] = field(default_factory=list)  # a checksum of each call that failed
     _interrupts: list[float] = field(default_factory=list)
     _stopped: bool = False
-    _persons_move: bool = False  # the agent has done nothing since the person typed
+    _drafts: dict[str, Json] = field(default_factory=dict)
 
-    @property
-    def agent_is_silent(self) -> bool:
-        return self._persons_move
+    def turns(self, agent: Agent) -> tuple[Turn, ...]:
+        """The turns that were typed or answered since `restore`."""
+        return tuple(_finished(draft, agent) for draft in self._drafts.values())
 
     def typed(self, session: Session, turn_id: str, at: float, text: str, via: Via) -> None:
         text, unpasted = split_pastes(text)
         if not text:
             return
-        turn = Turn(
-            id=turn_id,
-            agent=self.agent,
-            session=session.id,
-            directory=session.directory,
-            at=at,
-            text=clip(text, TEXT_LIMIT),
-            via=via,
-            unpasted=unpasted and clip(unpasted, TEXT_LIMIT),
-            previous=self._previous,
-            before=self._last_words(),
-            action=self._last_action(),
-            interrupts=len(self._interrupts) if self._stopped else 0,
-            failed_commands=self._failed_commands,
-            tool_loop=self._is_looping(),
-        )
-        self.turns.setdefault(turn_id, turn)
-        self.unanswered = turn
-        self._previous = turn.text[:CONTEXT_LIMIT]
-        self._calls, self._failed_commands = [], 0
-        self._stopped, self._persons_move = False, True
+        call = self._action and self._action.masked()
+        self.unanswered = {
+            "id": turn_id,
+            "session": session.id,
+            "directory": session.directory,
+            "at": at,
+            "text": clip(text, TEXT_LIMIT),
+            "via": via,
+            "unpasted": unpasted and clip(unpasted, TEXT_LIMIT),
+            "previous": self._previous,
+            "before": self._last_words(),
+            "action": call and (call.tool, call.target, call.result, call.error),
+            "interrupts": len(self._interrupts) if self._stopped else 0,
+            "failed_commands": self._failed_commands,
+            "tool_loop": any(self._failures.count(each) >= _LOOP for each in self._failures),
+        }
+        self._drafts.setdefault(turn_id, self.unanswered)
+        self._previous = self.unanswered["text"][:CONTEXT_LIMIT]
+        self._failures, self._failed_commands = [], 0
+        self._stopped, self.agent_is_silent = False, True
 
     def commanded(self) -> None:
         """A command or a program set the agent going, so what it says next is no reply."""
@@ -97,111 +90,89 @@ class Dialogue:
         if not (text := text.strip()):
             return
         self._agent_moves()
-        self._words, self._words_masked = text, False
-        if self.unanswered:
-            reply = clip(text, CONTEXT_LIMIT)
-            self.turns[self.unanswered.id] = replace(self.unanswered, reply=reply)
+        self._words, self._words_are_masked = text, False
+        if turn := self.unanswered:
+            turn["reply"] = clip(text, CONTEXT_LIMIT)
+            self._drafts.setdefault(turn["id"], turn)
             self.unanswered = None
 
     def thought(self, text: str) -> None:
-        if self.unanswered and not self.unanswered.thinking and (text := text.strip()):
-            self.unanswered = replace(self.unanswered, thinking=clip(text, CONTEXT_LIMIT))
-            self.turns[self.unanswered.id] = self.unanswered
+        if (turn := self.unanswered) and "thinking" not in turn and (text := text.strip()):
+            turn["thinking"] = clip(text, CONTEXT_LIMIT)
+            self._drafts.setdefault(turn["id"], turn)
 
     def called(self, call_id: str, tool: str, target: str) -> None:
         self._agent_moves()
-        checksum = zlib.crc32(f"{tool} {target}".encode("utf-8", "surrogatepass"))
-        self._action = _Call(call_id, tool, target, checksum=checksum)
-        self._calls = [*self._calls[1 - RECENT_CALLS :], self._action]
+        self._action = _Call(call_id, tool[:_DETAIL_LIMIT], target)
 
     def ran(self, call_id: str, tool: str, target: str) -> None:
-        """Name the last action, where a log tells of it a second time and more exactly."""
-        self._agent_moves()
-        if not (self._action and self._action.id == call_id):
-            self._action = _Call(call_id, tool, target)
+        """Like `called`, where a log may have told of the call already."""
+        if self.agent_is_silent or not (self._action and self._action.id == call_id):
+            self.called(call_id, tool, target)
 
     def succeeded(self) -> None:
         if self._action and self._action.result == "unknown":
             self._action.result = "ok"
 
     def failed(self, call_id: str, error: str, *, command: bool) -> None:
-        action = self._action
-        if action and action.id == call_id and action.result == "error":
+        call = self._action if self._action and self._action.id == call_id else None
+        if call and call.result == "error":
             return  # told twice
         self._failed_commands += command
-        self._end(call_id, "error", clip(error.strip(), _DETAIL_LIMIT))
+        if call:
+            call.result, call.error = "error", clip(error.strip(), _DETAIL_LIMIT)
+            checksum = zlib.crc32(f"{call.tool} {call.masked().target}".encode())
+            self._failures = [*self._failures[-_REMEMBERED:], checksum]
 
-    def rejected(self, call_id: str) -> None:
-        self._end(call_id, "rejected")
+    def rejected(self) -> None:
+        if self._action:
+            self._action.result = "rejected"
 
-    def cut_short(self, call_id: str) -> None:
-        self._end(call_id, "interrupted")
+    def cut_short(self) -> None:
+        if self._action:
+            self._action.result = "interrupted"
 
     def interrupted(self, at: float) -> None:
-        action = None if self._persons_move else self._action
-        if action and action.result == "rejected":
+        call = None if self.agent_is_silent else self._action
+        if call and call.result == "rejected":
             return  # clients mark a rejection as an interrupt too
-        if action and action.result == "unknown":
-            action.result = "interrupted"
+        if call and call.result == "unknown":
+            call.result = "interrupted"
         burst = [then for then in self._interrupts if 0 <= at - then <= _BURST_SECONDS]
-        self._interrupts = [*burst[-_BURST_LIMIT:], at]
+        self._interrupts = [*burst[-_REMEMBERED:], at]
         self._stopped = True
 
     def save(self) -> Json:
         return {
             "unanswered": self.unanswered,
-            "previous": self._previous,
-            "words": self._last_words(),
-            "action": self._action and self._action.save(),
-            "calls": [call.save() for call in self._calls],
-            "failed_commands": self._failed_commands,
-            "interrupts": self._interrupts,
-            "stopped": self._stopped,
-            "persons_move": self._persons_move,
+            "agent_is_silent": self.agent_is_silent,
+            "_previous": self._previous,
+            "_words": self._last_words(),
+            "_action": self._action and self._action.masked(),
+            "_failed_commands": self._failed_commands,
+            "_failures": self._failures,
+            "_interrupts": self._interrupts,
+            "_stopped": self._stopped,
         }
 
     @classmethod
-    def restore(cls, agent: Agent, saved: Json) -> Self:
-        if not saved:
-            return cls(agent)
-        if turn := saved["unanswered"]:
-            turn = Turn(**turn | {"action": turn["action"] and Action(**turn["action"])})
-        return cls(
-            agent,
-            unanswered=turn,
-            _previous=saved["previous"],
-            _words=saved["words"],
-            _action=saved["action"] and _Call(*saved["action"]),
-            _calls=[_Call(*call) for call in saved["calls"]],
-            _failed_commands=saved["failed_commands"],
-            _interrupts=saved["interrupts"],
-            _stopped=saved["stopped"],
-            _persons_move=saved["persons_move"],
-        )
+    def restore(cls, saved: Json) -> Self:
+        dialogue = cls(**saved)
+        if action := saved.get("_action"):
+            dialogue._action = _Call(**action)
+        return dialogue
 
     def _agent_moves(self) -> None:
         # Messages typed in a row share the last action. A new response leaves it behind.
-        if self._persons_move:
-            self._action, self._persons_move = None, False
-
-    def _end(self, call_id: str, result: Result, error: str = "") -> None:
-        # Of calls made together, the one that went wrong is the one that a person reacts to.
-        if not (self._action and self._action.id == call_id):
-            self._action = next((call for call in self._calls if call.id == call_id), self._action)
-        if self._action:
-            self._action.result, self._action.error = result, error
+        if self.agent_is_silent:
+            self._action, self.agent_is_silent = None, False
 
     def _last_words(self) -> str:
-        if not self._words_masked:
-            self._words, self._words_masked = clip_end(self._words, CONTEXT_LIMIT), True
+        if not self._words_are_masked:
+            self._words, self._words_are_masked = clip_end(self._words, CONTEXT_LIMIT), True
         return self._words
 
-    def _last_action(self) -> Action | None:
-        if not (call := self._action):
-            return None
-        call.mask()
-        return Action(clip(call.tool, _DETAIL_LIMIT), call.target, call.result, call.error)
 
-    def _is_looping(self) -> bool:
-        checksums = [call.checksum for call in self._calls if call.target]
-        return any(checksums.count(checksum) >= _LOOP for checksum in checksums)
+def _finished(draft: Json, agent: Agent) -> Turn:
+    fields: Json = draft | {"agent": agent, "action": draft["action"] and Action(*draft["action"])}
+    return Turn(**fields)

@@ -63,7 +63,7 @@ class DroidReader(Reader):
         call, output = name(result.get("tool_use_id")), text_of(result.get("content"))
         is_command = bool(_EXIT_CODE.search(output, 0, 80))
         if _CANCELLED.match(output):
-            self.dialogue.cut_short(call)
+            self.dialogue.cut_short()
         elif result.get("is_error") or output.startswith("Error:"):
             self.dialogue.failed(call, output, command=is_command)
         else:

@@ -100,7 +100,7 @@ class GeminiReader(Reader):
     def _was_typed(self, at: float, text: str) -> bool:
         """Only logs.json tells a person's session from a headless run, which it never lists."""
         if self._typed_entries is None:
-            return len(self.dialogue.turns) > 1  # a headless run has one prompt
+            return len(self.dialogue.turns(self.agent)) > 1  # a headless run has one prompt
         return any(
             (self.session and entry.get("sessionId") == self.session.id)
             or (
@@ -142,9 +142,9 @@ class GeminiReader(Reader):
         response = mapping(mapping(result.get("functionResponse")).get("response"))
         error, output = string(response.get("error")), string(response.get("output"))
         if call["status"] == "cancelled" and "User denied" in error:
-            self.dialogue.rejected(call_id)
+            self.dialogue.rejected()
         elif call["status"] == "cancelled":
-            self.dialogue.cut_short(call_id)
+            self.dialogue.cut_short()
         elif call["status"] == "error":
             self.dialogue.failed(call_id, error, command=False)
         elif call.get("name") == "run_shell_command" and _EXIT_CODE.search(output):

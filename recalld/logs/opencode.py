@@ -95,12 +95,12 @@ class OpencodeReader(Reader):
         error, output = string(state.get("error")), string(state.get("output"))
         self.dialogue.called(call, name(part.get("tool")), target_of(state.get("input")))
         if error.removeprefix("Error: ").startswith(_REJECTED):
-            self.dialogue.rejected(call)
+            self.dialogue.rejected()
             if feedback := error.partition(_FEEDBACK)[2]:
                 ended = self.time_of(mapping(state.get("time")).get("end") or at)
                 self.prompt(name(part.get("id")), ended, feedback, "rejection")
         elif "User aborted the command" in output[-100:] or error == "Tool execution aborted":
-            self.dialogue.cut_short(call)
+            self.dialogue.cut_short()
         elif state.get("status") == "error":
             self.dialogue.failed(call, error, command=False)
         elif mapping(state.get("metadata")).get("exit"):

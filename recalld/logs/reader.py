@@ -17,6 +17,9 @@ from recalld.records import TEXT_LIMIT, Agent, Json, Session, Turn
 # So many unknown records in a row mean a new format. Known bookkeeping runs to about a dozen.
 _STRANGE_RUN = 30
 
+# For a `Layout`: the start of a JSON string that is not blank.
+SOME_TEXT = rb"(?:\\n|\ )*+[!\#-\[\]-~\xe4-\xef]"
+
 
 @dataclass(frozen=True, slots=True)
 class Loaded:
@@ -59,12 +62,11 @@ class Tally:
 class Layout:
     """How a client starts its lines, so that most need not be decoded. See `skimming`.
 
-    The group of `head` that matches names the line's kind. A line that holds its kind's
-    `exceptions` entry anywhere is not what it seemed.
+    The group of `head` that matches names the line's kind, and a match without one marks a line
+    that never matters. A line that holds its kind's entry in `exceptions` is not what it seemed.
     """
 
     head: re.Pattern[bytes]
-    bookkeeping: tuple[str, ...] = ()  # the types of record that never matter
     exceptions: Mapping[str, bytes] = field(default_factory=dict)
 
 
@@ -83,7 +85,7 @@ class Reader(ABC):
         self.path = path
         self.state = state
         self.texts: Json = context.get("texts", {})  # masked, and erased with their project
-        self.dialogue = Dialogue.restore(self.agent, context.get("dialogue", {}))
+        self.dialogue = Dialogue.restore(context.get("dialogue", {}))
         self.tally = Tally(**state.get("tally", {}))
         self.session = Session(self.agent, *state["session"]) if "session" in state else None
         self.loaded: list[Loaded] = []
@@ -187,7 +189,7 @@ class Reader(ABC):
         if not self.session:
             return []
         session = replace(self.session, ties=tuple(self._ties))
-        return [Excerpt(session, tuple(self.dialogue.turns.values()), tuple(self.loaded))]
+        return [Excerpt(session, self.dialogue.turns(self.agent), tuple(self.loaded))]
 
     def save(self) -> tuple[Json, Json]:
         """What the next reading needs: ids and counts, and apart from them, masked text."""
