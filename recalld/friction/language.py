@@ -19,7 +19,7 @@ class Language:
     spellings: Mapping[str, tuple[str, ...]]  # a contraction, typo or variant, and its plain form
     stopwords: frozenset[str]
     chatter: frozenset[str]  # words such as "wrong" and "again", which name no subject
-    conditionals: frozenset[str]  # words such as "if", after which a clause is only supposed
+    conditionals: frozenset[tuple[str, ...]]  # such as "if", after which a clause is only supposed
     padding: tuple[re.Pattern[str], re.Pattern[str]]  # what people put before and after a rule
     words: Mapping[str, str]  # the named lists that patterns refer to as {name}
     cues: Mapping[str, Mapping[str, list[str]]]  # patterns by the text that they read, then by name
@@ -63,7 +63,7 @@ def language() -> Language:
         spellings,
         every("stopwords"),
         every("chatter"),
-        every("conditionals"),
+        frozenset(tuple(phrase.split()) for data in languages for phrase in data["conditionals"]),
         (re.compile(padding("before"), re.I), re.compile(f"(?:{padding('after')})$", re.I)),
         words,
         cues,

@@ -4,15 +4,19 @@ A set of positions in the text is an integer with one bit for each. Every node o
 maps the positions at which it may start to those at which it then ends, so all the ways of
 matching advance together and nothing backtracks, whatever a user's catalogue asks for.
 
-Each node also knows words that it cannot match without. `Matcher` indexes patterns by them,
-and tries only the few that a text could satisfy.
+Each node also knows words that it cannot match without. By those, the hundreds of patterns are
+sieved down to the few that a text could satisfy.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
+from operator import or_
 from typing import Generic, TypeVar
 
 from recalld.friction.language import language
 from recalld.friction.tokens import PUNCTUATION, is_unspaced, tokens
+
+_FEW_BRANCHES = 2  # so few are quicker to try than to sieve
 
 Label = TypeVar("Label")
 Needs = tuple[frozenset[str], ...]  # a match holds a word from each of these sets
@@ -42,11 +46,11 @@ class Text:
 
     def _conditionals(self) -> int:
         found = 0
-        for word in language().conditionals:
-            if is_unspaced(word):
-                found |= self.positions.get(word[0], 0) & self.positions.get(word[1], 0) >> 1
-            else:
-                found |= self.positions.get(word, 0)
+        for first, *rest in language().conditionals:
+            if starts := self.positions.get(first):
+                for distance, token in enumerate(rest, 1):
+                    starts &= self.positions.get(token, 0) >> distance
+                found |= starts
         return found
 
     def find(self, words: frozenset[str]) -> int:
@@ -152,14 +156,18 @@ class Choice(Node):
     def __init__(self, branches: list[Node]) -> None:
         self.branches = branches
         if all(branch.needs for branch in branches):
-            self.needs = (frozenset().union(*(branch.needs[0] for branch in branches)),)
-        self._gated = [(branch.needs[0] if branch.needs else None, branch) for branch in branches]
+            rarest = [min(branch.needs, key=_commonness) for branch in branches]
+            self.needs = (frozenset().union(*rarest),)
+
+    @cached_property
+    def _sieve(self) -> "_Sieve":
+        return _Sieve(self.branches)
 
     def advance(self, text: Text, starts: int) -> int:
         ends = 0
-        for gate, branch in self._gated:
-            if gate is None or not gate.isdisjoint(text.vocabulary):
-                ends |= branch.advance(text, starts)
+        few = len(self.branches) <= _FEW_BRANCHES
+        for number in range(len(self.branches)) if few else self._sieve.possible(text):
+            ends |= self.branches[number].advance(text, starts)
         return ends
 
 
@@ -168,7 +176,7 @@ class Phrase(Node):
 
     def __init__(self, parts: list[Node]) -> None:
         self.parts = parts
-        self.needs = tuple(sorted((need for part in parts for need in part.needs), key=_commonness))
+        self.needs = tuple([need for part in parts for need in part.needs])
 
     def advance(self, text: Text, starts: int) -> int:
         for part in self.parts:
@@ -188,8 +196,6 @@ class Pattern(Phrase):
 
     def ends(self, text: Text) -> int:
         """Where its matches in a text end; 0 if there are none."""
-        if any(map(text.vocabulary.isdisjoint, self.needs)):
-            return 0
         return self.advance(text, text.asserted)
 
     def captures(self, text: Text) -> list[str]:
@@ -201,23 +207,48 @@ class Pattern(Phrase):
         return [text.tokens[end.bit_length() - 2] for end in ends if tail.advance(text, end)]
 
 
+class _Sieve:
+    """Tells which of some nodes have all the words that they need, with one look-up a word.
+
+    Each need is a bit, and the needs of one node lie side by side below a spare bit. Adding one
+    to the lowest of them carries into the spare bit just when all of them are set.
+    """
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self._meets: dict[str, int] = {}  # the needs that each word meets
+        self._numbers: dict[int, int] = {}  # each node's number, by the place of its spare bit
+        self._lowest = self._spare = 0
+        bits: dict[frozenset[str], int] = {}
+        place = 0
+        for number, node in enumerate(nodes):
+            self._lowest |= 1 << place
+            for need in node.needs:
+                bits[need] = bits.get(need, 0) | 1 << place
+                place += 1
+            self._spare |= 1 << place
+            place += 1
+            self._numbers[place] = number
+        for need, met in bits.items():
+            for word in need:
+                self._meets[word] = self._meets[word] | met if word in self._meets else met
+        self._words = frozenset(self._meets)
+
+    def possible(self, text: Text) -> list[int]:
+        met = reduce(or_, map(self._meets.__getitem__, self._words & text.vocabulary), 0)
+        complete = (met + self._lowest) & self._spare
+        return [self._numbers[bit.bit_length()] for bit in _each(complete)] if complete else []
+
+
 class Matcher(Generic[Label]):
-    """Many labelled patterns, indexed by the rarest words that each needs."""
+    """Many labelled patterns, of which only those that a text has the words for are tried."""
 
     def __init__(self, patterns: Iterable[tuple[Label, Pattern]]) -> None:
         self._patterns = list(patterns)
-        self._index: dict[str, list[int]] = {}
-        for number, (_, pattern) in enumerate(self._patterns):
-            for word in pattern.needs[0]:
-                self._index.setdefault(word, []).append(number)
-        self._gates = frozenset(self._index)
+        self._sieve = _Sieve(pattern for _, pattern in self._patterns)
 
     def search(self, text: Text) -> Iterator[tuple[Label, Pattern, int]]:
         """The patterns that match, in the order in which they were given, and where they end."""
-        numbers: set[int] = set()
-        for word in self._gates & text.vocabulary:
-            numbers.update(self._index[word])
-        for label, pattern in map(self._patterns.__getitem__, sorted(numbers)):
+        for label, pattern in map(self._patterns.__getitem__, self._sieve.possible(text)):
             if ends := pattern.ends(text):
                 yield label, pattern, ends
 

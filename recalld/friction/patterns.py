@@ -47,7 +47,7 @@ class Parser:
         while pieces:
             pieces.pop()
             patterns.append(self._pattern(source, pieces))
-        return patterns
+        return [split for pattern in patterns for split in _spread(pattern)]
 
     def _pattern(self, source: str, pieces: list[str]) -> Pattern:
         parts: list[Node] = []
@@ -104,6 +104,14 @@ def _pieces(source: str) -> list[str]:
     return _PIECE.findall(source)[::-1]
 
 
+def _spread(pattern: Pattern) -> list[Pattern]:
+    """A pattern that is nothing but a choice, as a pattern for each branch."""
+    first, *rest = pattern.parts
+    if rest or pattern.slot is not None or not isinstance(first, Choice):
+        return [pattern]
+    return [Pattern(pattern.source, [branch], None) for branch in first.branches]
+
+
 def _in_a_row(parts: list[Node]) -> Node:
     return parts[0] if len(parts) == 1 else Phrase(parts)
 
@@ -132,5 +140,8 @@ def _literal(piece: str) -> Node:
 
 def _inflections(word: str) -> list[str]:
     """Every way in which English might add -s, -ed or -ing. The misspelt ones do no harm."""
-    stems = [word, word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word)]
-    return [word, f"{word}s", *(stem + ending for stem in stems for ending in ("es", "ed", "ing"))]
+    stem = word.removesuffix("e")
+    forms = [word, f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing"]
+    if word.endswith("y"):
+        return [*forms, f"{word[:-1]}ies", f"{word[:-1]}ied"]
+    return forms if word.endswith("e") else [*forms, f"{word}{word[-1]}ed", f"{word}{word[-1]}ing"]

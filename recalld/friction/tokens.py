@@ -6,7 +6,7 @@ written once. Paths and hyphenated names stay whole.
 
 import re
 import unicodedata
-from itertools import groupby, pairwise
+from itertools import chain, dropwhile, groupby, pairwise
 
 from recalld.friction.language import language
 
@@ -19,22 +19,14 @@ _TOKEN = re.compile(
     rf"(?:^\.(?=[a-z]))?{_LETTER}+(?:['./-]{_LETTER}+)*|[{_UNSPACED}.!;。?,:、—–]|^-(?=-?$)"
 )
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
-_REMEMBERED, _LONGEST_REMEMBERED = 6_000, 16
+_REMEMBERED, _LONGEST_REMEMBERED = 10_000, 16
 
 
 class _Chunks(dict[str, tuple[str, ...]]):
     """The tokens of each run of characters between spaces. Most runs have been seen before."""
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
-        plain = chunk
-        if not chunk.isascii():
-            plain = unicodedata.normalize("NFKC", chunk).translate(_APOSTROPHES).lower()
-        spellings = language().spellings
-        found: tuple[str, ...] = tuple(
-            word
-            for token in _TOKEN.findall(plain)
-            for word in spellings.get(token) or (_MARKS.get(token, token),)
-        )
+        found = _split(chunk)
         if len(chunk) <= _LONGEST_REMEMBERED:
             if len(self) >= _REMEMBERED:
                 self.clear()
@@ -46,16 +38,27 @@ _chunks = _Chunks()
 
 
 def tokens(text: str) -> list[str]:
-    """The words of a text in order, with one `.`, `?` or `,` for each run of punctuation."""
-    result: list[str] = []
-    after_word = False
-    for chunk in text.lower().replace("\n", " . ").split():
-        for token in _chunks[chunk]:
-            is_word = token not in PUNCTUATION
-            if is_word or after_word:
-                result.append(token)
-            after_word = is_word
-    return result
+    """The words of a text in order, with `.`, `?` and `,` standing for all its punctuation."""
+    if "\n" in text:
+        lines = filter(None, map(str.rstrip, text.split("\n")))
+        text = " ".join([line if line[-1] in ".?!。？！" else f"{line} ." for line in lines])
+    found = chain.from_iterable(map(_chunks.__getitem__, text.lower().split()))
+    return list(dropwhile(PUNCTUATION.__contains__, found))
+
+
+def _split(chunk: str) -> tuple[str, ...]:
+    spellings = language().spellings
+    if not chunk.isascii():
+        chunk = unicodedata.normalize("NFKC", chunk).translate(_APOSTROPHES).lower()
+    elif chunk.isalnum():
+        return spellings.get(chunk, (chunk,))
+    found: list[str] = []
+    for token in _TOKEN.findall(chunk):
+        if token not in _MARKS:
+            found += spellings.get(token, (token,))
+        elif not found or found[-1] not in PUNCTUATION:
+            found.append(_MARKS[token])
+    return tuple(found)
 
 
 def is_unspaced(token: str) -> bool:
