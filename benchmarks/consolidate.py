@@ -44,7 +44,7 @@ def add_conversation(app, name, project, at, rows):
     ]
     assessed = [(turn, app.assessor.assess(turn)) for turn in turns]
     with app.db.transaction():
-        record(app, Session("claude", name, project, at), assessed)
+        record(app, Session("claude", name, project, at), assessed, project)
 
 
 def measure(corpus, turns, projects):

@@ -54,7 +54,7 @@ class Turn:
     action: Action | None = None  # its last tool call
     interrupts: int = 0  # Esc presses within a minute of the latest, if it stopped the agent
     failed_commands: int = 0  # in the agent's work since the person last typed
-    tool_loop: bool = False  # in that work, the same call three times over
+    tool_loop: bool = False  # in that work, the same call failed three times
     thinking: str = ""
     reply: str = ""
 

@@ -9,25 +9,25 @@ from recalld.service.app import App
 from recalld.store import conversations, projects, turns
 
 
-def record(app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment]]) -> int:
+def record(
+    app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment]], path: str | None = None
+) -> int:
     """Record a session and some of its turns, inside the caller's transaction.
 
     Recording a turn again only adds what the later reading knows. Returns how many were new.
     """
-    path = admitted_project(app, session.directory)
+    path = admitted_project(app, session.directory) if path is None else path
     if path is None:
         return 0
+    if any(is_own_call(app.paths, session.directory, turn.text) for turn, _ in assessed[:1]):
+        return 0
     project = projects.get(app.db, path)
-    kept = [
-        (turn, assessment)
-        for turn, assessment in assessed
-        if turn.at >= project.purged and not is_own_call(app.paths, turn.directory, turn.text)
-    ]
+    kept = [(turn, assessment) for turn, assessment in assessed if turn.at >= project.purged]
     if not kept and session.started < project.purged:
         return 0
     now = app.now()
     conversation = conversations.join(app.db, session, path, (turn.id for turn, _ in kept))
-    new = sum(turns.save(app.db, *pair, conversation, path, now) for pair in kept)
+    new = turns.save(app.db, kept, conversation, path, now)
     latest = max((turn.at for turn, _ in kept), default=session.started)
     projects.mark_active(app.db, path, latest)
     was_dormant = now - project.active > app.settings.projects.active_days * DAY

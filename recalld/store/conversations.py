@@ -8,20 +8,20 @@ from collections.abc import Iterable
 
 from recalld.records import Session
 from recalld.store import clusters
-from recalld.store.database import Database
+from recalld.store.database import Database, encode
 
 
 def join(db: Database, session: Session, project: str, turn_ids: Iterable[str]) -> int:
     """The key of a session's conversation, uniting all that share a tie or a turn with it."""
-    ties = dict.fromkeys((session.id, *session.ties))
-    related = {
-        db.value("SELECT conversation FROM ties WHERE agent = ? AND tie = ?", session.agent, tie)
-        for tie in ties
-    } | {
-        db.value("SELECT conversation FROM turns WHERE agent = ? AND id = ?", session.agent, turn)
-        for turn in turn_ids
-    }
-    key, *others = sorted(related - {None}) or [_create(db, session, project)]
+    ties = [session.id, *session.ties]
+    related = db.column(
+        "SELECT conversation FROM ties"
+        " WHERE agent = ?1 AND tie IN (SELECT value FROM json_each(?2))"
+        " UNION SELECT conversation FROM turns"
+        " WHERE agent = ?1 AND id IN (SELECT value FROM json_each(?3))",
+        *(session.agent, encode(ties), encode(list(turn_ids))),
+    )
+    key, *others = sorted(related) or [_create(db, session, project)]
     _take_if_earlier(db, key, session.started, session.id, project)
     for other in others:
         _absorb(db, key, other)

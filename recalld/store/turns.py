@@ -1,7 +1,7 @@
 """Turns, each with its assessment and the cluster that it is evidence for."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import orjson
@@ -83,23 +83,30 @@ def counts(db: Database) -> dict[str, int]:
 
 
 def save(
-    db: Database, turn: Turn, assessment: Assessment, conversation: int, project: str, now: float
-) -> bool:
-    """Add a turn, or complete the stored one from a later reading. True if it is new."""
-    stored = next(select(db, "WHERE agent = ? AND id = ?", turn.agent, turn.id), None)
-    if stored:
-        _complete(db, stored, turn, assessment)
-        return False
-    db.execute(
-        "INSERT INTO turns (agent, id, conversation, project, at, read_at, revision, unplaced,"
-        " turn, friction, severe, worth_judging, lesson, assessment)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(turn.agent, turn.id, conversation, project, turn.at, now, latest_revision(db) + 1),
-        bool(assessment.lesson or assessment.terms),
-        encode(turn),
-        *_assessment_columns(assessment),
-    )
-    return True
+    db: Database,
+    assessed: Sequence[tuple[Turn, Assessment]],
+    conversation: int,
+    project: str,
+    now: float,
+) -> int:
+    """Add turns, or complete the stored ones from a later reading. Returns how many were new."""
+    revision, new = latest_revision(db), 0
+    for turn, assessment in assessed:
+        revision += 1
+        added = db.execute(
+            "INSERT INTO turns (agent, id, conversation, project, at, read_at, revision, unplaced,"
+            " turn, friction, severe, worth_judging, lesson, assessment)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            *(turn.agent, turn.id, conversation, project, turn.at, now, revision),
+            bool(assessment.lesson or assessment.terms),
+            encode(turn),
+            *_assessment_columns(assessment),
+        ).rowcount
+        new += added
+        if not added:
+            (stored,) = select(db, "WHERE agent = ? AND id = ?", turn.agent, turn.id)
+            _complete(db, stored, turn, assessment)
+    return new
 
 
 def set_assessment(db: Database, key: int, assessment: Assessment) -> None:

@@ -13,8 +13,8 @@ def turn(turn_id, at=1.0, **fields):
 
 def record(db, session, *typed):
     key = conversations.join(db, session, "/shop", [each.id for each in typed])
-    for each in typed:
-        turns.save(db, each, Assessment(friction=bool(each.reply)), key, "/shop", 0.0)
+    assessed = [(each, Assessment(friction=bool(each.reply))) for each in typed]
+    turns.save(db, assessed, key, "/shop", 0.0)
 
 
 @pytest.fixture
