@@ -47,7 +47,7 @@ class Section(BaseModel):
 
 class LogSettings(Section):
     roots: tuple[Location, ...] = ()
-    scan_seconds: Positive = 300
+    scan_seconds: Positive | None = None
     max_line_mib: Count = 16
     workers: Whole = 2
 
