@@ -11,7 +11,7 @@ import argparse
 import importlib.util
 import json
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,7 +27,7 @@ from recalld.friction.signals import read, signals
 from recalld.logs.inline import turns_in
 from recalld.records import Assessment, Json, Turn
 
-INVERSE_PENALTY = 0.2
+INVERSE_PENALTY = 0.15
 FRICTION_WEIGHT = 4.0  # friction is rare, so each case of it counts for more
 FEWEST_PEOPLE = 4  # a word that fewer people used may be a name, or private
 UNANSWERED_WEIGHT = 0.25  # of each turn's second copy, as it is before the agent replies
@@ -104,6 +104,13 @@ def is_plain(word: str) -> bool:
     return word.isalpha() or word in ".?,"
 
 
+def person_weights(samples: Sequence[Sample]) -> list[float]:
+    """Weights that keep the most talkative people from setting the screen for everyone."""
+    turns = Counter(sample.person for sample in samples)
+    typical = len(samples) / len(turns)
+    return [(typical / turns[sample.person]) ** 0.5 for sample in samples]
+
+
 def regress(samples: Sequence[Sample]) -> Screen:
     """A screen with weights, and no thresholds yet."""
     kept = shared_features(samples)
@@ -123,7 +130,7 @@ def regress(samples: Sequence[Sample]) -> Screen:
     ).fit(
         vectorizer.fit_transform(rows),
         np.repeat([sample.friction for sample in samples], 2),
-        sample_weight=np.tile([1.0, UNANSWERED_WEIGHT], len(samples)),
+        sample_weight=np.outer(person_weights(samples), [1.0, UNANSWERED_WEIGHT]).ravel(),
     )
     weights: dict[str, dict[str, float]] = defaultdict(dict)
     for key, weight in zip(vectorizer.feature_names_, model.coef_[0], strict=True):

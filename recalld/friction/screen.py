@@ -15,10 +15,13 @@ from typing import Self
 import orjson
 
 from recalld.errors import SetupError
+from recalld.friction.cues import cues
+from recalld.friction.matching import Text
 from recalld.friction.signals import Reading
 
 VERSION = 1
 _REMARK = 15  # tokens; a cue counts for less in a message longer than this
+_RESPONSE = 180  # characters; an agent that admits a fault does so at once
 _SHAPES = {
     "shouting": re.compile(r"[A-Z]{3} [A-Z]{3}"),
     "exasperation": re.compile(r"\?[!?]|\.\.\.|:\(|[…😭😬😞😡😠😤🤔🙄😩😢🤦]"),
@@ -72,23 +75,32 @@ class Screen:
 def features(reading: Reading, signals: tuple[str, ...]) -> Features:
     words = reading.text.vocabulary
     dilution = math.sqrt(_REMARK / max(len(reading.text.tokens), _REMARK))
+    # The response tells nothing about an opening message or a bare "yes", and is costly to read.
+    may_react = reading.follows_agent and (len(words) > 1 or reading.pasted)
     return {
         "word": (1 / math.sqrt(len(words) + 2), words),
         "cue": (0.5 * dilution, reading.said),
         "leading cue": (0.4, reading.led_with),
-        "response": (0.5, reading.answered),
+        "reply": (0.6, _response_cues(reading.turn.reply if may_react else "")),
+        "thinking": (0.5, _response_cues(reading.turn.thinking if may_react else "")),
         "context": (0.7, _context(reading).union(signals)),
         "shape": (0.5, _shape(reading)),
     }
 
 
+def _response_cues(response: str) -> set[str]:
+    return cues("response").labels(Text(response[:_RESPONSE])) if response else set()
+
+
 def _context(reading: Reading) -> set[str]:
     turn = reading.turn
+    asks = "?" in reading.text.vocabulary
+    asked = "?" in turn.before[-150:] or "？" in turn.before[-150:]
     present = {
         f"via_{turn.via}": True,
         f"length_{len(reading.text.tokens).bit_length()}": True,
         "opens_conversation": not reading.follows_agent,
-        "answers_question": turn.before.endswith(("?", "？")),
+        f"{'question' if asks else 'statement'}_after_{'question' if asked else 'statement'}": True,
         "pasted": reading.pasted,
         "unanswered": not (turn.reply or turn.thinking),
     }

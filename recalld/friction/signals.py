@@ -12,9 +12,8 @@ from recalld.friction.matching import Text
 from recalld.friction.prose import prose
 from recalld.records import Turn
 
-# Only so many characters are read. A complaint comes first or last in a long message, and an
-# apology opens the agent's reply.
-_HEAD, _TAIL, _RESPONSE = 500, 150, 220
+# Only so many characters are read. A complaint comes first or last in a long message.
+_HEAD, _TAIL = 450, 120
 _LEAD = (1 << 15) - 1  # the positions of a message's first words
 
 # Cues that leave no doubt that the person is faulting the agent.
@@ -32,7 +31,6 @@ class Reading:
     pasted: bool  # whether the message held much else
     said: set[str]  # the cues found in `text`
     led_with: set[str]  # those among its first words
-    answered: set[str]  # the cues at the start of the agent's reply and of its thinking
 
     @cached_property
     def claimed_success(self) -> bool:
@@ -60,14 +58,12 @@ def read(turn: Turn) -> Reading:
     own = prose(turn.typed)
     text = Text(own if len(own) <= _HEAD + _TAIL else f"{own[:_HEAD]}\n{own[-_TAIL:]}")
     found = list(cues("text").search(text))
-    response = Text(f"{turn.reply[:_RESPONSE]}\n{turn.thinking[:_RESPONSE]}")
     return Reading(
         turn,
         text,
         pasted=len(turn.text) - len(own) > 80,
         said={name for name, _, _ in found},
         led_with={name for name, _, ends in found if ends & _LEAD},
-        answered=cues("response").labels(response),
     )
 
 
