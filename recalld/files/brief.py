@@ -14,7 +14,7 @@ Audience = Literal["project", "global", "team"]
 SIGNATURE = "Written by recalld"
 
 _NOTICE = f"{SIGNATURE} from the user's corrections and notes. Do not edit: it is written again."
-_TITLES: dict[Audience, str] = {
+TITLES: dict[Audience, str] = {
     "project": "What was learnt in this project",
     "global": "What was learnt across the user's projects",
     "team": "What was learnt in this project, for the team",
@@ -53,7 +53,7 @@ def select(lines: Iterable[BriefLine], limit: int) -> tuple[list[BriefLine], lis
 
 
 def render(lines: Sequence[BriefLine], audience: Audience) -> str:
-    parts = [f"# {_TITLES[audience]}", _NOTICE]
+    parts = [f"# {TITLES[audience]}", _NOTICE]
     for kind, heading in _HEADINGS.items():
         if bullets := [f"- {line.text}" for line in lines if line.kind == kind]:
             parts += [f"## {heading}", "\n".join(bullets)]
@@ -65,7 +65,7 @@ def render(lines: Sequence[BriefLine], audience: Audience) -> str:
 def is_brief(text: str) -> bool:
     """Whether a whole file is a brief, perhaps under front matter."""
     body = text.partition("---\n\n")[2] if text.startswith("---\n") else text
-    return body.startswith(tuple(f"# {title}\n\n{SIGNATURE}" for title in _TITLES.values()))
+    return body.startswith(tuple(f"# {title}\n\n{SIGNATURE}" for title in TITLES.values()))
 
 
 def listed_in(text: str) -> set[str]:

@@ -1,12 +1,12 @@
 """recalld's lines in `.git/info/exclude`, which all the worktrees of a repository share."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from recalld.files import safe, sections
 from recalld.files.faults import FileError
+from recalld.files.text import real_path
 from recalld.projects.repository import Checkout
 
 _NOTE = "# Files that recalld created. `recalld uninstall --clean` removes these lines."
@@ -23,7 +23,7 @@ def pattern_for(checkout: Checkout, path: Path) -> str:
 
 
 def update(file: Path, *, add: Iterable[str] = (), drop: Iterable[str] = ()) -> None:
-    if Path(os.path.realpath(file)) != file:
+    if real_path(file) != file:
         raise FileError(
             f"{file} is reached through a link, so nothing can be excluded from git there.",
             "Replace the link with a real file or folder.",

@@ -1,6 +1,7 @@
 """What the operating system's errors mean for a person's files, and what to do about each."""
 
 import errno
+import os
 import sys
 from pathlib import Path
 
@@ -43,3 +44,11 @@ def explain(error: OSError, path: Path, action: str, platform: str = sys.platfor
     code = errno.EACCES if error.errno == errno.EPERM else error.errno or 0
     fix = _FIXES.get(code, "Check the file and the disk that holds it.")
     return DiskError(f"Could not {action} {path}: {error.strerror or error}.", fix)
+
+
+def probe(folder: Path) -> None:
+    """Raise the reason why a folder cannot be opened, if there is one."""
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        raise explain(error, folder, "open") from None

@@ -9,6 +9,7 @@ import os
 import stat
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from recalld.files import text
@@ -65,7 +66,7 @@ def discard_temporary(real: Path) -> None:
 
 def missing_folders(real: Path) -> list[Path]:
     """The folders that writing this file would make, outermost first."""
-    return [folder for folder in reversed(real.parents) if not os.path.isdir(folder)]
+    return list(takewhile(lambda folder: not os.path.isdir(folder), real.parents))[::-1]
 
 
 def _make_folders(real: Path, within: Path) -> None:

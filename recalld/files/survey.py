@@ -6,6 +6,7 @@ has to be made again.
 
 import os
 import stat
+from functools import cache
 from pathlib import Path
 
 from recalld.files import sections, text
@@ -31,6 +32,8 @@ def stamp(path: str) -> str:
 class Survey:
     def __init__(self) -> None:
         self.stamps: dict[str, str] = {}
+        # For deciding only. A write resolves its path afresh.
+        self.real = cache(text.real_path)
 
     def watch(self, path: Path, *, listing: bool = False) -> None:
         name = f"{path}/" if listing else str(path)
@@ -39,10 +42,10 @@ class Survey:
 
     def accept(self, paths: list[Path]) -> None:
         """Take recalld's own writes of some files, and of the folders above them, as seen."""
-        above = {str(folder) for path in paths for folder in (path, *path.parents)}
-        for name in self.stamps if paths else ():
-            if os.path.realpath(name) in above:
-                self.stamps[name] = stamp(name)
+        above = {folder for path in map(self.real, paths) for folder in (path, *path.parents)}
+        for name, seen in self.stamps.items() if paths else ():
+            if (now := stamp(name)) != seen and self.real(Path(name)) in above:
+                self.stamps[name] = now
 
     def exists(self, path: Path) -> bool:
         self.watch(path)
@@ -50,14 +53,13 @@ class Survey:
 
     def read(self, path: Path, within: Path) -> str:
         """A file's text, or "" if it is missing, unreadable or behind a link that leads out."""
-        self.watch(path)
         try:
-            return text.read(path, within=within) or ""
+            return (self.exists(path) and text.read(path, within=within)) or ""
         except FileError:
             return ""
 
     def is_tracked(self, path: Path) -> bool:
-        real = Path(os.path.realpath(path))
+        real = self.real(path)
         checkout = checkout_holding(real)
         return bool(checkout and git.tracked(checkout.root, [real]))
 
@@ -66,7 +68,7 @@ class Survey:
 
         One exclude line would cover it too, and git overwrites excluded files without asking.
         """
-        real = Path(os.path.realpath(path))
+        real = self.real(path)
         checkout = checkout_holding(real)
         if checkout is None:
             return None
@@ -78,7 +80,8 @@ class Survey:
         return None
 
     def holds_users_text(self, path: Path, within: Path) -> bool:
-        self.watch(path)
+        if not self.exists(path):
+            return False
         try:
             return sections.has_other_text(text.read(path, within=within) or "", path)
         except FileError:

@@ -96,17 +96,24 @@ def read_bytes(path: Path, limit: int = SIZE_LIMIT) -> bytes | None:
     return data
 
 
+def real_path(path: Path) -> Path:
+    """The path with every link resolved. Unlike `Path.resolve`, a loop of links is no error."""
+    resolved = os.path.realpath(path)
+    return path if resolved == str(path) else Path(resolved)
+
+
 def confine(path: Path, within: Path) -> Path:
     """The real path of a file, provided that no link leads out of a folder or into `.git`."""
-    real, root = Path(os.path.realpath(path)), Path(os.path.realpath(within))
+    real = real_path(path)
+    root = within if f"{real}/".startswith(os.path.join(within, "")) else real_path(within)
     if _SURROGATE.search(str(real)):
         raise FileError(f"The name {tidy(str(real))} is not UTF-8.", "Rename it.")
-    if not real.is_relative_to(root):
+    if real.parts[: len(root.parts)] != root.parts:
         raise FileError(
             f"{path} leads out of {within} through a link, so it was left alone.",
             "Replace the link with a real file or folder.",
         )
-    if ".git" not in path.parts and ".git" in map(str.lower, real.relative_to(root).parts):
+    if ".git" not in path.parts and ".git" in map(str.lower, real.parts[len(root.parts) :]):
         raise FileError(
             f"{path} leads into .git through a link, so it was left alone.", "Remove the link."
         )

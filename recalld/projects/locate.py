@@ -1,6 +1,7 @@
 """Which project a directory belongs to."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from recalld.projects.repository import checkout_at, main_root
@@ -16,20 +17,27 @@ def project_of(directory: str, home: Path) -> str:
     if not os.path.isabs(directory):
         return ""
     try:
-        start = Path(os.path.realpath(directory))
+        start = os.path.realpath(directory)
     except ValueError:  # a NUL, or half a surrogate pair
         return ""
-    real_home = Path(os.path.realpath(home))
-    lineage = [path for path in (start, *start.parents) if not real_home.is_relative_to(path)]
-    for ancestor in lineage:
-        if checkout := checkout_at(ancestor):
-            return _storable(main_root(checkout))
-    return _storable(next((path for path in lineage if os.path.isdir(path / ".claude")), start))
+    # Plain strings, as a first reading comes here for thousands of logs.
+    lineage = list(_lineage(start, os.path.realpath(home)))
+    for folder in lineage:
+        if checkout := checkout_at(Path(folder)):
+            return _storable(str(main_root(checkout)))
+    return _storable(next((f for f in lineage if os.path.isdir(f"{f}/.claude")), start))
 
 
-def _storable(project: Path) -> str:
+def _lineage(folder: str, home: str) -> Iterator[str]:
+    """A folder and its ancestors, short of any that is or holds home."""
+    while folder != "/" and not f"{home}/".startswith(f"{folder}/"):
+        yield folder
+        folder = os.path.dirname(folder)
+
+
+def _storable(project: str) -> str:
     # A link may lead to a name that is not UTF-8, which neither SQLite nor JSON can hold.
     try:
-        return str(project).encode().decode()
+        return project.encode().decode()
     except UnicodeEncodeError:
         return ""

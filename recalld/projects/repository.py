@@ -21,6 +21,8 @@ class Checkout:
 
 def checkout_at(directory: Path) -> Checkout | None:
     """The checkout whose root is exactly this directory."""
+    if not os.path.lexists(f"{directory}/.git"):
+        return None
     marker = directory / ".git"
     if os.path.isdir(marker):
         git_dir: Path | None = Path(os.path.realpath(marker))

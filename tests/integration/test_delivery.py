@@ -7,13 +7,15 @@ import tarfile
 import pytest
 
 from tests.support.clients import AGENTS
+from tests.support.inprocess import Recalld
 from tests.support.lessons import LINT, UV, remembered, teach
 from tests.support.publishing import snapshot, status, worktree
 from tests.support.transcripts import ClaudeLog, CodexLog
 
 pytestmark = pytest.mark.integration
 
-MEDIUM = "I didn't ask you to commit"
+EVERYWHERE = "you didn't run the tests"
+MEDIUM = "you said it was fixed but it is still broken"
 REPOSITORIES = {
     "bare": {},
     "claude-md": {"CLAUDE.md": "Canary in CLAUDE.md.\n"},
@@ -28,12 +30,12 @@ def canaries(text):
 
 def learn(home, root):
     """Teach a global rule, a rule for this project and one that is not hot, and publish them."""
-    teach(home, root, [*LINT, *[UV] * 5, *[MEDIUM] * 3])
-    home.run("install", "--yes", "--model", "none", expect=None)
+    teach(home, root, [*[EVERYWHERE] * 5, *[UV] * 5, *[MEDIUM] * 3])
+    Recalld(home).call("setup_apply")  # as `recalld install` does, without starting a service
     home.run("once")
     rules = home.json("rules")
     hot = [rule["rule"] for rule in rules if rule["status"] == "hot"]
-    (medium,) = [rule["rule"] for rule in rules if rule["status"] != "hot"]
+    (medium,) = [rule["rule"] for rule in rules if rule["evidence"]["sessions"] == 3]
     assert sorted(rule["scope"] for rule in rules if rule["status"] == "hot") == [
         "global",
         "project",
@@ -140,7 +142,7 @@ def test_opencodes_config_comes_back_after_opencode_has_read_it(home, clients, p
     before = snapshot(home.path / ".config/opencode")
     learn(home, root)
     clients.run("opencode", root)
-    home.run("uninstall", "--clean", "--yes")
+    Recalld(home).call("setup_undo")
     assert snapshot(home.path / ".config/opencode") == before
 
 

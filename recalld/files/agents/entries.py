@@ -1,10 +1,11 @@
 """Every agent that recalld delivers to. Adding one means adding its entry here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from recalld.files.agents import claude, codex, gemini, opencode
-from recalld.files.agents.route import Carrier, Entry, Route, Site
+from recalld.files.agents.route import Carrier, Entry, Hint, Route, Site
 from recalld.files.layout import AGENT_MD
 from recalld.paths import Paths
 from recalld.records import Agent
@@ -25,8 +26,10 @@ def _droid_in_project(site: Site) -> Route:
 
 
 def _amp_in_project(site: Site) -> Route:
-    (file,) = site.first(site.root / "AGENTS.md") or (site.root / AGENT_MD,)
-    return _only(file, follows_imports=True)
+    if not site.exists(site.root / "AGENTS.md"):
+        return _only(site.root / AGENT_MD, follows_imports=True)
+    route = _only(site.root / "AGENTS.md", follows_imports=True)
+    return replace(route, obstacle=Hint(f"AGENTS.md hides {AGENT_MD} from it.", fix=""))
 
 
 def _antigravity_in_project(site: Site) -> Route:

@@ -7,6 +7,8 @@ from recalld.files.layout import BRIEF, global_brief
 from recalld.paths import Paths
 
 _KEY = "instructions"
+# opencode writes this line into any config that lacks it, which would then outlive `uninstall`.
+_BLANK = '{\n  "$schema": "https://opencode.ai/config.json"\n}\n'
 _NOT_SET_UP = Hint(
     f"opencode's config does not name the brief in `{_KEY}`.", "Run `recalld install`."
 )
@@ -31,7 +33,7 @@ def _everywhere(site: Site) -> Route:
 
 def _setup(site: Site) -> list[ConfigEntry]:
     values = (BRIEF, site.paths.abbreviate(global_brief(site.paths)))
-    return [ConfigEntry(_config(site), (_KEY,), value) for value in values]
+    return [ConfigEntry(_config(site), (_KEY,), value, _BLANK) for value in values]
 
 
 def _is_users(site: Site, path: Path) -> bool:

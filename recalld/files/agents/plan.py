@@ -4,7 +4,6 @@ Nothing is written here. An agent is sent only the lines that it would not read 
 section for the team, through an import or a link, or in a file chosen for another agent.
 """
 
-import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -22,6 +21,7 @@ MAX_IMPORTED_FILES = 40
 # The sections that recalld has put in each file, which go unless a plan asks for them again.
 Placed = Mapping[Path, Collection[str]]
 
+_TEAM_FILES = ("AGENTS.md", "CLAUDE.md")
 _IMPORT = re.compile(r"(?<!\S)@([^\s\0]+\.md)(?!\S)")
 
 
@@ -56,6 +56,7 @@ class Plan:
         self.refusals: dict[Path, RecalldError] = {}
         self.considered: list[Carrier] = []
         self._placed = placed
+        self._real = site.survey.real
         self._always_read: set[Path] = set()
 
     def add_agent_md(self, *, with_guide: bool, shared: bool) -> None:
@@ -66,7 +67,7 @@ class Plan:
     def add_team_sections(self) -> None:
         """Put the lines that are not personal in the tracked AGENTS.md and CLAUDE.md."""
         lines = [line for line in self.lines if not line.personal]
-        files = [self.site.root / name for name in ("AGENTS.md", "CLAUDE.md")]
+        files = [self.site.root / name for name in _TEAM_FILES]
         tracked = [f for f in files if self.site.exists(f) and self.site.survey.is_tracked(f)]
         if lines and not tracked:
             self.refusals[files[0]] = LeftAloneError(
@@ -86,15 +87,20 @@ class Plan:
         routes = {entry: route(self.site) for entry, route in find.items()}
         for entry in sorted(entries, key=lambda entry: self._precedence(routes[entry])):
             self.considered += routes[entry].carriers
-            self._always_read.update(map(_real, routes[entry].loads))
+            self._always_read.update(map(self._real, routes[entry].loads))
             self.reaches.append(self._deliver(entry, routes[entry]))
         self._keep_claude_md()
 
     def add_brief_file(self, path: Path) -> None:
         """BRIEF.md is always there. If an agent reads it, delivery has decided its lines."""
-        if _real(path) not in self.drafts:
-            lines = [] if _real(path) in self._always_read else self.lines
+        if self._real(path) not in self.drafts:
+            lines = [] if self._real(path) in self._always_read else self.lines
             self._carry(Carrier(path, whole=True), lines)
+
+    def is_on_disk(self, real: Path) -> bool:
+        """Whether a file already holds what the plan wants in it."""
+        draft = self.drafts.get(real)
+        return draft is None or self.site.read(draft.path) == self._future(draft.path)
 
     def problem(self, title: str, hint: Hint) -> Problem:
         subject = f"{title} in {self.site.root}" if self.site.project else title
@@ -112,65 +118,71 @@ class Plan:
         wanted = [line for line in self.lines if entry.agent not in line.loaded_by]
         got = self._found(wanted, route)
         missing = [line for line in wanted if line not in got]
-        direct = set(map(_real, route.loads))
+        direct = set(map(self._real, route.loads))
         hint = route.import_caveat if set(got.values()) - direct else None
         if not missing:
             return Reach(entry.agent, entry.title, got, next(iter(got.values()), None), hint)
 
-        obstacle = route.obstacle
+        obstacles = [route.obstacle] if route.obstacle else []
         for carrier in route.carriers:
             try:
                 self._check(entry, route, carrier, missing)
             except RecalldError as refusal:
                 is_fault = not isinstance(refusal, LeftAloneError)
-                obstacle = obstacle or Hint(refusal.cause, refusal.fix, is_fault=is_fault)
+                obstacles.append(Hint(refusal.cause, refusal.fix, is_fault=is_fault))
                 continue
             self._carry(carrier, missing)
             if not (carrier.caveat and carrier.caveat.blocks):
-                got |= dict.fromkeys(missing, _real(carrier.path))
+                got |= dict.fromkeys(missing, self._real(carrier.path))
             return Reach(entry.agent, entry.title, got, carrier.path, carrier.caveat or hint)
-        return Reach(entry.agent, entry.title, got, None, obstacle)
+        return Reach(entry.agent, entry.title, got, None, Hint.joined(obstacles))
 
     def _check(self, entry: Entry, route: Route, carrier: Carrier, lines: list[BriefLine]) -> None:
         """Raise the reason why a carrier cannot be used, if there is one."""
         if carrier.whole:
             return
         body = carrier.wrap(brief.render(lines, self.audience))
-        result = self._check_section(carrier.path, sections.PERSONAL, body, shared=False)
+        result = self._with_section(carrier.path, sections.PERSONAL, body)
         if route.limit and carrier.path in route.loads and body not in _cut(result, route.limit):
             raise LeftAloneError(
                 f"{entry.title} cuts {carrier.path} at {route.limit / 1024:.3g} KiB, "
                 "before the brief would end.",
                 "Shorten the file, or put the RECALLD markers at its top (docs/files.md).",
             )
+        self._check_git(carrier.path, sections.PERSONAL, shared=False)
 
-    def _check_section(self, path: Path, name: str, body: str, *, shared: bool) -> str:
-        """The file's text with the section, if the promises let it be put there."""
-        survey, within = self.site.survey, self.site.boundary(path)
-        survey.watch(path)
-        current = text.read(path, within=within) or ""
-        result = sections.put(current, path, name, body)
-        is_users = sections.has_other_text(current, path)
+    def _with_section(self, path: Path, name: str, body: str) -> str:
+        """A file's text with a section. Raises if it cannot be read or its markers are broken."""
+        self.site.survey.watch(path)
+        return sections.put(
+            text.read(path, within=self.site.boundary(path)) or "", path, name, body
+        )
+
+    def _check_git(self, path: Path, name: str, *, shared: bool) -> None:
+        """Raise if keeping a section in a file would show in `git status` against the promise."""
+        survey, current = self.site.survey, self.site.read(path)
         is_marked = name in sections.bodies(current, path)
         if self.site.exists(path) and not is_marked and survey.is_tracked(path):
             if shared:
-                return result
+                return
             start, end = (sections.marker(path, name, word) for word in ("START", "END"))
-            sharing = ", or list the project in projects.shared" if self.site.project else ""
+            can_share = self.site.project and path.name in (layout.AGENT_MD, *_TEAM_FILES)
+            sharing = ", or list the project in projects.shared" if can_share else ""
             raise LeftAloneError(
                 f"{path} is tracked by git, so it was left alone.",
                 f"Add the lines `{start}` and `{end}` to it{sharing}.",
             )
+        is_users = sections.has_other_text(current, path)
         if not is_users and (copy := survey.users_copy(path)) and not survey.is_tracked(path):
             raise LeftAloneError(
                 f"{path} cannot be excluded from git without also excluding your own {copy}.",
                 "Commit or rename that file.",
             )
-        return result
 
     def _offer_section(self, path: Path, name: str, body: str, *, shared: bool) -> None:
         try:
-            self._check_section(path, name, body, shared=shared)
+            self._with_section(path, name, body)
+            self._check_git(path, name, shared=shared)
         except RecalldError as refusal:
             self.refusals.setdefault(path, refusal)
         else:
@@ -179,12 +191,12 @@ class Plan:
     def _keep_claude_md(self) -> None:
         """Amp reads CLAUDE.md only where there is no AGENT.md, so a new one must import it."""
         agent_md, claude_md = self.site.root / layout.AGENT_MD, self.site.root / "CLAUDE.md"
-        if not self.site.project or _real(agent_md) not in self.drafts:
+        if not self.site.project or self._real(agent_md) not in self.drafts:
             return
         current = self.site.read(agent_md)
         is_new = sections.KEPT_IMPORT in current or not sections.has_other_text(current, agent_md)
         was_read = self.site.first(self.site.root / "AGENTS.md", claude_md) == (claude_md,)
-        if is_new and was_read and _real(claude_md) != _real(agent_md):
+        if is_new and was_read and self._real(claude_md) != self._real(agent_md):
             name = sections.KEPT_IMPORT
             self._offer_section(agent_md, name, layout.AGENT_MD_SECTIONS[name], shared=False)
 
@@ -199,7 +211,7 @@ class Plan:
 
     def _draft(self, path: Path) -> Draft:
         self.site.survey.watch(path)
-        return self.drafts.setdefault(_real(path), Draft(path))
+        return self.drafts.setdefault(self._real(path), Draft(path))
 
     def _found(self, lines: Sequence[BriefLine], route: Route) -> dict[BriefLine, Path]:
         found: dict[BriefLine, Path] = {}
@@ -214,34 +226,32 @@ class Plan:
         queue = list(files)
         while queue and len(reading) < MAX_IMPORTED_FILES:
             path = queue.pop(0)
-            if _real(path) in reading or not (content := self._future(path)):
+            if self._real(path) in reading or not (content := self._future(path)):
                 continue
-            reading[_real(path)] = content
+            reading[self._real(path)] = content
             for line in sections.unfenced_lines(content) if follows_imports else ():
                 imported = (
                     path.parent / self.site.paths.expand(n) for n in _IMPORT.findall(line[0])
                 )
-                queue += [file for file in imported if _real(file).is_relative_to(self.site.root)]
+                queue += [
+                    file for file in imported if self._real(file).is_relative_to(self.site.root)
+                ]
         return reading
 
     def _future(self, path: Path) -> str:
-        draft = self.drafts.get(_real(path), Draft(path))
+        draft = self.drafts.get(self._real(path), Draft(path))
         if draft.whole is not None:
             return draft.whole
         content = self.site.read(path)
         if brief.is_brief(content):
             return ""  # an earlier brief, which this plan replaces
         with suppress(FileError):
-            for name in {sections.PERSONAL, *self._placed.get(_real(path), ())}:
+            for name in {sections.PERSONAL, *self._placed.get(self._real(path), ())}:
                 if name not in draft.sections:
                     content = sections.remove(content, path, name)
             for name, body in draft.sections.items():
                 content = sections.put(content, path, name, body)
         return content
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _cut(content: str, limit: int | None) -> str:

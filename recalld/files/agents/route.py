@@ -1,9 +1,9 @@
 """The terms in which a delivery entry describes its agent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from recalld.files import agent_config
 from recalld.files.faults import FileError
@@ -52,6 +52,15 @@ class Hint:
     blocks: bool = True
     is_fault: bool = False  # something is broken, rather than left alone as promised
 
+    @classmethod
+    def joined(cls, hints: Sequence[Self]) -> Self:
+        """One hint for several closed ways in. Any one of their fixes is enough."""
+        return cls(
+            " ".join(hint.cause for hint in hints),
+            " Or: ".join(hint.fix for hint in hints if hint.fix),
+            is_fault=any(hint.is_fault for hint in hints),
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Carrier:
@@ -80,6 +89,7 @@ class ConfigEntry:
     path: Path
     keys: tuple[str, ...]
     value: str
+    blank: str = ""  # what a new config starts from
 
 
 @dataclass(frozen=True, slots=True)

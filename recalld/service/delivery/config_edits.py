@@ -12,13 +12,15 @@ from recalld.service.delivery import edits, journal
 from recalld.store import written
 
 
-def add(app: App, project: str, path: Path, keys: Keys, value: object) -> bool:
-    return journal.apply_one(app, project, edits.config(path, keys, value, present=True))
+def add(app: App, project: str, path: Path, keys: Keys, value: object, blank: str = "") -> bool:
+    """Add the element. A missing file starts as `blank`, and goes when it is back to that."""
+    edit = edits.config(path, keys, value, present=True, blank=blank)
+    return journal.apply_one(app, project, edit)
 
 
 def remove(app: App, project: str, path: Path, keys: Keys, value: object) -> bool:
     changed = journal.apply_one(app, project, edits.config(path, keys, value, present=False))
-    entry = written.get(app.db, journal.real_path(path))
+    entry = written.get(app.db, text.real_path(path))
     if entry and entry.kind == "config" and not entry.undo.get("elements"):
         journal.forget(app, entry)
     return changed

@@ -59,12 +59,15 @@ def with_sections(path: Path, wanted: Mapping[str, str]) -> Edit:
     return Edit(path, "sections", revise, tracked_too=True, last=not wanted)
 
 
-def config(path: Path, keys: agent_config.Keys, value: object, *, present: bool) -> Edit:
+def config(
+    path: Path, keys: agent_config.Keys, value: object, *, present: bool, blank: str = ""
+) -> Edit:
     """Add an element to an array in an agent's config, or take it out."""
     element = [list(keys), value]
 
     def change(current: str | None, undo: Json) -> str | None:
-        undo.setdefault("new_file", current is None)
+        if current is None and present:
+            current = undo["blank"] = blank
         undo["elements"] = [other for other in undo.get("elements", []) if other != element]
         if not present:
             return _without(current, path, [element], undo)
@@ -112,7 +115,7 @@ def _without(current: str | None, path: Path, elements: list[Any], undo: Json) -
         return None
     for keys, value in reversed(elements):
         current = agent_config.remove(current, path, keys, value, undo.get("bare", {}))
-    return None if undo["new_file"] and not current else current
+    return None if current == undo.get("blank") else current
 
 
 def _text_digest(content: str) -> str:

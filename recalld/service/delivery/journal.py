@@ -17,6 +17,7 @@ from pathlib import Path
 from recalld.errors import RecalldError
 from recalld.files import excludes, safe, text
 from recalld.files.faults import FileError, LeftAloneError
+from recalld.files.text import real_path
 from recalld.masking import mask
 from recalld.projects import git
 from recalld.projects.repository import Checkout, checkout_holding, working_trees
@@ -139,10 +140,6 @@ def keep_excluded(app: App, project: str, released: Collection[Path]) -> None:
 
 def digest(content: bytes | None) -> str:
     return hashlib.sha256(content or b"").hexdigest()
-
-
-def real_path(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _boundary(path: Path, roots: set[Path]) -> Path:

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from recalld.service.delivery.doctor import doctor
 from recalld.service.delivery.setup import setup_apply, setup_undo
 
 METHODS: dict[str, Callable[..., Any]] = {
+    "doctor": doctor,
     "setup_apply": setup_apply,
     "setup_undo": setup_undo,
 }

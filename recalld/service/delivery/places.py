@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from recalld.config import covers
 from recalld.files import packagers
 from recalld.files.agents.entries import ENTRIES
 from recalld.files.survey import Survey
+from recalld.files.text import real_path
+from recalld.paths import covers
 from recalld.projects.repository import checkout_at, common_dir_of
 from recalld.service.app import App
-from recalld.service.delivery.journal import real_path
 from recalld.store import written
 
 _TEMPORARY_ROOTS = ("/tmp", "/var/tmp", "/dev/shm", "/usr/tmp")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from recalld.config import covers
 from recalld.files import layout
 from recalld.files.agents.entries import in_use
 from recalld.files.agents.plan import Placed, Plan
 from recalld.files.agents.route import Site
 from recalld.files.survey import Survey
+from recalld.paths import covers
 from recalld.projects.repository import common_dir_of, working_trees
 from recalld.records import BriefLine
 from recalld.service.app import App

@@ -8,12 +8,13 @@ from pathlib import Path
 from recalld.errors import RecalldError
 from recalld.files import brief, layout
 from recalld.files.agents.plan import Draft, Plan
-from recalld.files.faults import explain
+from recalld.files.faults import probe
 from recalld.files.survey import Survey, stamp
+from recalld.files.text import real_path
 from recalld.records import Agent, BriefLine, Problem
 from recalld.service.app import App
 from recalld.service.delivery import edits, journal, planning, recognition, writing
-from recalld.service.delivery.journal import Edit, real_path
+from recalld.service.delivery.journal import Edit
 from recalld.service.delivery.outcome import Published
 from recalld.service.delivery.places import is_gone, may_write, quotes_withheld
 from recalld.service.delivery.withdrawal import retract, withdraw_all, withdraw_project
@@ -42,7 +43,7 @@ def publish_project(
     survey, result = Survey(), Published()
     lines, result.dropped = brief.select(lines, app.settings.files.brief_bytes)
     try:
-        _probe(Path(project))
+        probe(Path(project))
         journal.recover(app)
         quotes_withheld(app, project, survey)  # so that a packager's arrival counts as drift
         recognition.recognise(app, project, recognition.folder_files(project))
@@ -95,13 +96,6 @@ def drifted(app: App) -> set[str]:
         if is_due or any(current(name) != seen for name, seen in stamps.items()):
             changed.add(project)
     return changed
-
-
-def _probe(root: Path) -> None:
-    try:
-        os.scandir(root).close()
-    except OSError as error:
-        raise explain(error, root, "open") from None
 
 
 def _write_folder(
@@ -190,6 +184,6 @@ def _tally(plans: list[Plan], failed: set[Path], result: Published) -> None:
 
 
 def _remember(app: App, project: str, survey: Survey, result: Published) -> None:
-    survey.accept([real_path(path) for path in result.written])
+    survey.accept(result.written)
     retry_at = app.now() + RETRY_SECONDS if result.worth_retrying else None
     written.save_survey(app.db, project, survey.stamps, retry_at)

@@ -53,7 +53,7 @@ def is_signed(path: Path) -> bool:
 
 
 def _is_known(app: App, path: Path) -> bool:
-    real = journal.real_path(path)
+    real = text.real_path(path)
     return not str(real).isprintable() or written.get(app.db, real) is not None
 
 
@@ -64,7 +64,7 @@ def _has_notice(root: Path) -> bool:
 
 
 def _entry_for(project: str, path: Path) -> Written | None:
-    real = journal.real_path(path)
+    real = text.real_path(path)
     if project and real != path and not real.is_relative_to(project):
         return None
     content = text.read_bytes(real) or b""

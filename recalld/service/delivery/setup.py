@@ -30,7 +30,7 @@ def setup_apply(app: App) -> Json:
     made, problems = [], {}
     for agent, edit in list(_missing(app.paths, app.settings)):
         try:
-            config_edits.add(app, "", edit.path, edit.keys, edit.value)
+            config_edits.add(app, "", edit.path, edit.keys, edit.value, edit.blank)
             made.append(_described(agent, edit))
         except RecalldError as error:
             problems[edit.path] = _problem(str(edit.path), error)

@@ -8,10 +8,11 @@ from pathlib import Path
 from recalld.errors import RecalldError
 from recalld.files import sections, text
 from recalld.files.faults import FileError
+from recalld.files.text import real_path
 from recalld.records import Json
 from recalld.service.app import App
 from recalld.service.delivery import edits, journal, recognition
-from recalld.service.delivery.journal import Outcome, real_path
+from recalld.service.delivery.journal import Outcome
 from recalld.service.delivery.outcome import Published
 from recalld.store import projects, written
 from recalld.store.written import Written

@@ -61,13 +61,13 @@ def take_over(app: App, project: str, path: Path) -> Path:
 
 def is_ours(app: App, path: Path) -> bool:
     """Whether a file is one that recalld writes whole, whatever has been done to it since."""
-    entry = written.get(app.db, journal.real_path(path))
+    entry = written.get(app.db, text.real_path(path))
     return entry.kind in journal.WHOLE if entry else recognition.is_signed(path)
 
 
 def is_untouched(app: App, path: Path) -> bool:
     """Whether a file is exactly as recalld last left it."""
-    entry = written.get(app.db, journal.real_path(path))
+    entry = written.get(app.db, text.real_path(path))
     try:
         return entry is not None and entry.digest == journal.digest(text.read_bytes(entry.path))
     except FileError:
