@@ -16,6 +16,7 @@ FILE = "guards.json"
 MARKS = "unchecked"
 
 EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_CHECKS_NAMED = 8
 _PROSE = (".md", ".mdx", ".rst", ".txt")
 
 
@@ -29,12 +30,13 @@ class Guard:
         return cls(fields["kind"], tuple(fields["patterns"]))
 
     def describe(self) -> str:
-        shown = ", ".join(f"`{pattern}`" for pattern in self.patterns)
+        names = [f"`{pattern}`" for pattern in self.patterns]
         if self.kind == "refuse":
-            return f"Refuse {shown}."
+            return f"Refuse {', '.join(names)}."
+        if len(names) > _CHECKS_NAMED:
+            names[3:] = [f"one of {len(names) - 3} other checks"]
         moment = "a commit" if self.kind == "before commit" else "finishing"
-        check = shown if len(self.patterns) == 1 else f"one of {shown}"
-        return f"After an edit and before {moment}, require {check} to pass."
+        return f"After an edit and before {moment}, require a pass of {' or '.join(names)}."
 
     def stops_command(self, line: str, *, unchecked: bool) -> bool:
         """`unchecked` says that code was edited since the check last passed."""

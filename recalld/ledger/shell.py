@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 Command = Sequence[str]
 
@@ -66,7 +67,7 @@ def _is_option(word: str, option: str) -> bool:
 def _operands(arguments: Command) -> list[str]:
     return [
         word
-        for previous, word in zip(["", *arguments], arguments, strict=False)
+        for previous, word in pairwise(["", *arguments])
         if not word.startswith("-") and previous not in _OPTIONS_WITH_A_VALUE
     ]
 
@@ -107,7 +108,7 @@ def _program_first(words: Command) -> list[str]:
 
 def _script(words: Command) -> str:
     """The text that `sh -c` is given."""
-    pairs = zip(words, words[1:], strict=False)
+    pairs = pairwise(words)
     return next((text for option, text in pairs if re.fullmatch(r"-[a-z]*c", option)), "")
 
 

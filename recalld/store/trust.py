@@ -58,11 +58,12 @@ def rate_before(db: Database, rule: Rule, attempt: Attempt) -> Rate:
     return Rate(int(mistakes), conversations)
 
 
-def friction_by_day(db: Database, since: float) -> list[DailyFriction]:
+def friction_by_day(db: Database, since: float, until: float) -> list[DailyFriction]:
     rows = db.execute(
         "SELECT date(at, 'unixepoch', 'localtime'), agent, project, count(*) FROM turns"
-        " WHERE friction AND NOT dismissed AND at >= ? GROUP BY 1, 2, 3",
+        " WHERE friction AND NOT dismissed AND at BETWEEN ? AND ? GROUP BY 1, 2, 3",
         since,
+        until,
     )
     return [DailyFriction(*row) for row in rows]
 

@@ -68,8 +68,11 @@ def set_aside(app: App, project: str, path: Path, error: MalformedLedgerError) -
 def still_set_aside(project: str) -> list[Problem]:
     cause = "This ledger.json was malformed, so it was set aside and written again from the store."
     fix = "Make any veto again in the new file, then delete this one."
-    found = sorted(Path(project, layout.FOLDER).glob(f"{_SET_ASIDE}*"))
-    return [Problem(str(path), cause, fix, project) for path in found]
+    return [Problem(str(path), cause, fix, project) for path in set_aside_files(project)]
+
+
+def set_aside_files(project: str) -> list[Path]:
+    return sorted(Path(project, layout.FOLDER).glob(f"{_SET_ASIDE}*"))
 
 
 def _rule_of(app: App, project: str, entry: Json) -> Rule | None:

@@ -2,7 +2,6 @@
 
 import shlex
 import shutil
-import sys
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +12,7 @@ from recalld.files.render.ledger import render_json
 from recalld.ledger import guards
 from recalld.ledger.guards import Coverage, Guard
 from recalld.ledger.reach import Reach
+from recalld.paths import own_command
 from recalld.records import DAY, Json, Problem, Rule
 from recalld.service.app import App
 from recalld.service.delivery import config_edits
@@ -47,8 +47,7 @@ def install(app: App, guard: Guard) -> None:
 def entries_for(app: App, guard: Guard) -> dict[str, Json]:
     """The entries of settings.json that a guard needs, by event."""
     data = app.paths.state_dir / guards.FILE
-    # -P, or a folder named recalld in the repository would be imported instead.
-    command = shlex.join([sys.executable, "-Pm", "recalld", "hook", "enforce", str(data)])
+    command = shlex.join(own_command("hook", "enforce", str(data)))
     run = {"hooks": [{"type": "command", "command": command}]}
     before = {"PreToolUse": {"matcher": "Bash", **run}}
     after = {"PostToolUse": {"matcher": "|".join(("Bash", *guards.EDITING_TOOLS)), **run}}

@@ -87,7 +87,8 @@ def attach_evidence(app: App, project: str) -> None:
     for stored in turns.evidence_in(app.db, project):
         if keys.is_repeats(stored.cluster):
             said = f" {' '.join(words(stored.turn.typed))} "
-            targets |= {stored.cluster: cluster for phrase, cluster in marks if phrase in said}
+            if target := next((cluster for phrase, cluster in marks if phrase in said), ""):
+                targets[stored.cluster] = target
     for repeats, cluster in targets.items():
         clusters.redirect(app.db, repeats, cluster, project)
 

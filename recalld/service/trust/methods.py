@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from recalld.service.trust import decisions, review, story
+from recalld.service.trust import decisions, escalation, leaving, overview, review, story
 
 METHODS: dict[str, Callable[..., Any]] = {
     "rules": story.rules,
@@ -15,4 +15,16 @@ METHODS: dict[str, Callable[..., Any]] = {
     "merge": decisions.merge,
     "scope": decisions.scope,
     "not_evidence": decisions.not_evidence,
+    "draft_hook": escalation.draft_hook,
+    "enforce": escalation.enforce,
+    "unenforce": escalation.unenforce,
+    "accept": escalation.accept,
+    "overview": overview.overview,
+    "changes": leaving.changes,
+    "find_project": leaving.find_project,
+    "purge": leaving.purge,
+    "clean": leaving.clean,
 }
+
+# A replay reads every log, and must not hold up the daemon.
+UNLOCKED = ("draft_hook",)

@@ -1,10 +1,10 @@
 """Why each rule exists, where it is loaded, and whether it works."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from recalld.files.render.ledger import entry_json
 from recalld.files.render.views import date
-from recalld.ledger.effect import Rate, Verdict, verdict
+from recalld.ledger.effect import Rate, verdict
 from recalld.records import Attempt, Json, Rule
 from recalld.service import entries
 from recalld.service.app import App
@@ -12,14 +12,6 @@ from recalld.service.trust import lookup
 from recalld.service.trust.decisions import standing
 from recalld.store import deliveries, trust, turns
 from recalld.store.turns import StoredTurn
-
-
-@dataclass(frozen=True, slots=True)
-class Effect:
-    attempt: Attempt
-    before: Rate
-    after: Rate
-    verdict: Verdict
 
 
 def rules(app: App) -> list[Json]:
@@ -46,7 +38,7 @@ def why(app: App, *, id: str) -> Json:
         "standing": standing(entry),
         "quotes": [_quote(stored) for stored in turns.of_cluster(app.db, rule.cluster)],
         "not_evidence": [_quote(stored) for stored in trust.dismissed_from(app.db, rule.cluster)],
-        "phrasings": [_phrasing(effect_of(app, rule, attempt)) for attempt in rule.attempts],
+        "phrasings": phrasings(app, rule),
         "loaded": [
             {"agent": delivery.agent, "project": delivery.project, "since": date(delivery.since)}
             for delivery in deliveries.of_rule(app.db, rule.id)
@@ -57,15 +49,13 @@ def why(app: App, *, id: str) -> Json:
     }
 
 
-def effect_of(app: App, rule: Rule, attempt: Attempt) -> Effect:
-    before = trust.rate_before(app.db, rule, attempt)
-    exposures = deliveries.exposures(app.db, rule, attempt.n)
-    after = Rate(sum(exposures), len(exposures))
-    return Effect(attempt, before, after, verdict(before, after))
+def phrasings(app: App, rule: Rule) -> list[Json]:
+    """Each phrasing of a rule, with the rate of its mistake before and after adoption."""
+    return [_phrasing(app, rule, attempt) for attempt in rule.attempts]
 
 
-def _latest_verdict(app: App, rule: Rule) -> Verdict | None:
-    return effect_of(app, rule, rule.attempts[-1]).verdict if rule.attempts else None
+def _latest_verdict(app: App, rule: Rule) -> str | None:
+    return _phrasing(app, rule, rule.attempts[-1])["verdict"] if rule.attempts else None
 
 
 def _quote(stored: StoredTurn) -> Json:
@@ -83,15 +73,18 @@ def _quote(stored: StoredTurn) -> Json:
     }
 
 
-def _phrasing(effect: Effect) -> Json:
+def _phrasing(app: App, rule: Rule, attempt: Attempt) -> Json:
+    before = trust.rate_before(app.db, rule, attempt)
+    exposures = deliveries.exposures(app.db, rule, attempt.n)
+    after = Rate(sum(exposures), len(exposures))
     return {
-        "n": effect.attempt.n,
-        "rule": effect.attempt.rule,
-        "adopted": date(effect.attempt.adopted),
-        "outcome": effect.attempt.outcome,
-        "before": _rate(effect.before),
-        "after": _rate(effect.after),
-        "verdict": effect.verdict,
+        "n": attempt.n,
+        "rule": attempt.rule,
+        "adopted": date(attempt.adopted),
+        "outcome": attempt.outcome,
+        "before": _rate(before),
+        "after": _rate(after),
+        "verdict": verdict(before, after),
     }
 
 

@@ -24,10 +24,7 @@ from recalld.store import meta
 CLAUDE_FOLDER = ".claude/remember"
 # The kept copies come last. They are new only to a store that was lost and begun again.
 _FOLDERS = (layout.FOLDER, CLAUDE_FOLDER, older_layout.MEMORY_FOLDER, layout.COPIES)
-_REGENERATED = (
-    *(".processed", "report.md"),
-    *("friction/antigen_clusters.json", "friction/antigen_review.md"),
-)
+_REGENERATED = ("report.md", "friction/antigen_clusters.json", "friction/antigen_review.md")
 
 
 def take_over(app: App, project: str, problems: list[Problem]) -> Iterator[str]:
@@ -49,9 +46,9 @@ def take_over(app: App, project: str, problems: list[Problem]) -> Iterator[str]:
             yield from hand_edits.set_aside(app, project, path, error)
         if folder == layout.FOLDER:
             replaceable.append(path)
-    if replaceable:
-        regenerated = (root / layout.FOLDER / name for name in _REGENERATED)
-        yield from _keep_copies(app, project, [*replaceable, *filter(os.path.isfile, regenerated)])
+    regenerated = (*_REGENERATED, ".processed") if replaceable else (".processed",)
+    replaceable += filter(os.path.isfile, (root / layout.FOLDER / name for name in regenerated))
+    yield from _keep_copies(app, project, replaceable)
     problems += _stale_references(project)
 
 
