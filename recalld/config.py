@@ -134,7 +134,7 @@ class ModelSettings(Section):
     timeout_seconds: Positive = 180
     retries: Whole = 2
     concurrency: Count = 3
-    batch_turns: Count = 40
+    batch_turns: Count = 50
 
     @model_validator(mode="after")
     def _has_what_the_backend_needs(self) -> Self:

@@ -44,10 +44,12 @@ def build() -> typer.Typer:
 
 def run() -> None:
     try:
-        sys.exit(build()(sys.argv[1:] or ["--help"], prog_name="recalld", standalone_mode=False))
+        code = build()(sys.argv[1:] or ["--help"], prog_name="recalld", standalone_mode=False)
     except typer.Abort:
         raise RecalldError("Stopped, with nothing more changed.") from None
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "recalld"
         raise UsageError(error.format_message(), f"See `{command} --help`.") from None
+    sys.stdout.flush()  # now, so that a closed pipe reaches the caller's handler
+    sys.exit(code)

@@ -8,8 +8,8 @@ def test_the_demo_learns_rules_and_touches_nothing_outside_its_home(home, tmp_pa
 
     rules = Home(tmp_path / "demo").json("rules")
     life = [(rule["status"], rule["evidence"]["sessions"], len(rule["attempts"])) for rule in rules]
-    assert life == [("hot", 6, 1), ("hot", 7, 2), ("observing", 3, 0), ("observing", 4, 0)]
-    for shown in (rules[0]["rule"], rules[0]["evidence"]["quotes"][0], ".amp/remember/BRIEF.md"):
+    assert life == [("hot", 6, 1), ("hot", 7, 2), ("escalated", 9, 2), ("observing", 3, 0)]
+    for shown in (rules[0]["rule"], rules[3]["evidence"]["quotes"][0], ".amp/remember/BRIEF.md"):
         assert shown in printed
 
 

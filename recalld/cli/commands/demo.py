@@ -19,6 +19,7 @@ commands = typer.Typer()
 
 # All that the demo takes from the real environment. Anything else could lead out of its home.
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ")
+_QUOTES = 5
 
 
 @commands.command()
@@ -31,6 +32,7 @@ def demo(
     ] = None,
 ) -> None:
     """Run the real pipeline on a made-up history, in a temporary home."""
+    from recalld.files.html.page import render_page
     from recalld.service.demo import replay, story
 
     with _scratch_home(keep) as paths:
@@ -38,7 +40,7 @@ def demo(
         with client.Session(paths) as session:
             turns, rules = session.call("turns"), session.call("rules")
             if html:
-                html.write_text(session.call("report_html"), encoding="utf-8")
+                html.write_text(render_page(session.call("overview")), encoding="utf-8")
         conversations = len({turn["conversation"] for turn in turns})
         say(f"recalld read {len(turns)} made-up messages in {conversations} conversations.")
         _show_rules(turns, rules)
@@ -62,13 +64,21 @@ def _scratch_home(keep: Path | None) -> Iterator[Paths]:
 def _show_rules(turns: list[Json], rules: list[Json]) -> None:
     _heading("The corrections that recurred, and the rule made from each")
     for rule in rules:
-        for turn in turns:
-            if turn["rule"] == rule["id"]:
-                say(f'  {turn["at"][:10]}  {Path(turn["project"]).name}  "{turn["text"]}"')
-        state = "loaded" if rule["status"] == "hot" else "waiting for approval or more evidence"
-        if len(rule["attempts"]) > 1:
-            state += ", in new words since the first did not work"
-        say(f"  => {rule['id']} ({state})\n     {rule['rule']}\n")
+        evidence = [turn for turn in turns if turn["rule"] == rule["id"]]
+        for turn in evidence[:_QUOTES]:
+            where = f"{turn['at'][:10]}  {turn['agent']:<6}  {Path(turn['project']).name}"
+            say(f'  {where}  "{turn["text"]}"')
+        if len(evidence) > _QUOTES:
+            say(f"  ... and {len(evidence) - _QUOTES} more")
+        say(f"  => {rule['id']} ({_state(rule)})\n     {rule['rule']}\n")
+
+
+def _state(rule: Json) -> str:
+    if rule["status"] == "escalated":
+        return "escalated: two phrasings failed, so you are asked whether to enforce it"
+    if rule["status"] != "hot":
+        return "waiting for approval or more evidence"
+    return "loaded" if len(rule["attempts"]) == 1 else "loaded in new words, as the first failed"
 
 
 def _show_files(paths: Paths, project: Path) -> None:

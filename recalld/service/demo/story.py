@@ -1,7 +1,9 @@
-"""Six weeks of one invented person's conversations with Claude Code, in two projects."""
+"""Six weeks of one invented person's conversations with Claude Code and Codex, in two projects."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+from recalld.records import Agent
 
 DAYS = 42
 PROJECTS = ("shop", "blog")
@@ -9,7 +11,7 @@ CONVERSATIONS_A_DAY = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Correction:
+class Exchange:
     command: str  # what the agent ran
     claim: str  # what it then said
     reaction: str
@@ -19,9 +21,14 @@ class Correction:
 @dataclass(frozen=True, slots=True)
 class Conversation:
     day: int
+    agent: Agent
     project: str
     task: str
-    correction: Correction | None
+    exchange: Exchange
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.exchange is not _WENT_WELL
 
 
 _TASKS = (
@@ -34,29 +41,33 @@ _TASKS = (
     "Send a receipt when an order ships",
 )
 
+_WENT_WELL = Exchange(
+    "make test", "That is in, and the tests pass.", "Thanks, looks good", "Great."
+)
 
-def _not_fixed(reaction: str) -> Correction:
+
+def _not_fixed(reaction: str) -> Exchange:
     reply = "You're right, I did not check it. Let me reproduce the problem first."
-    return Correction("git diff --stat", "Fixed. It should work now.", reaction, reply)
+    return Exchange("git diff --stat", "Fixed. It should work now.", reaction, reply)
 
 
-def _no_lint(reaction: str) -> Correction:
+def _no_lint(reaction: str) -> Exchange:
     reply = "Sorry, I skipped the linter. Running it now."
-    return Correction("git status", "The change is complete.", reaction, reply)
+    return Exchange("git status", "The change is complete.", reaction, reply)
 
 
-def _committed(reaction: str) -> Correction:
+def _committed(reaction: str) -> Exchange:
     reply = "You're right, I should have asked. Undoing the commit."
-    return Correction("git commit -am 'Update'", "Done and committed.", reaction, reply)
+    return Exchange("git commit -am 'Update'", "Done and committed.", reaction, reply)
 
 
-def _used_pip(reaction: str) -> Correction:
+def _used_pip(reaction: str) -> Exchange:
     reply = "My mistake. Switching to uv."
-    return Correction("pip install httpx", "Installed the package.", reaction, reply)
+    return Exchange("pip install httpx", "Installed the package.", reaction, reply)
 
 
 # By the number of the conversation. The first habit stops once its rule is loaded; the second
-# outlasts its first phrasing; the last two are not yet frequent enough to load.
+# outlasts its first phrasing; the third outlasts both; the last is too rare to load yet.
 _CORRECTIONS = {
     2: _not_fixed("you said it was fixed but the total is still wrong"),
     5: _not_fixed("still broken, I get the same error as before"),
@@ -67,17 +78,22 @@ _CORRECTIONS = {
     16: _not_fixed("the bug is still there after your fix"),
     17: _not_fixed("it still doesn't work, the feed is empty"),
     21: _no_lint("you forgot to run the formatter"),
+    23: _committed("I didn't ask you to commit"),
     26: _no_lint("why didn't you run lint before saying you were done?"),
-    28: _used_pip("no, use uv instead of pip"),
+    29: _committed("don't commit unless I tell you to"),
     31: _no_lint("there are lint errors in what you just wrote"),
-    38: _committed("I didn't ask you to commit"),
+    33: _committed("why did you commit that? I wanted to review it first"),
+    36: _used_pip("no, use uv instead of pip"),
+    38: _committed("you pushed without asking me"),
+    41: _committed("stop committing, I'll do that myself"),
     43: _no_lint("the lint check failed on your change"),
-    46: _used_pip("we use uv here, not pip"),
-    50: _no_lint("again you didn't run the linter"),
-    58: _committed("don't commit unless I tell you to"),
+    47: _no_lint("again you didn't run the linter"),
+    52: _committed("who told you to push?"),
+    54: _used_pip("we use uv here, not pip"),
+    57: _committed("I never asked for a commit"),
     66: _used_pip("stop using pip, use uv"),
-    73: _committed("why did you commit that? I wanted to review it first"),
-    80: _committed("please never commit without asking me"),
+    69: _committed("you committed again without asking"),
+    78: _committed("why did you push? I didn't ask for that"),
 }
 
 
@@ -85,7 +101,8 @@ def conversations() -> Iterator[Conversation]:
     for number in range(DAYS * CONVERSATIONS_A_DAY):
         yield Conversation(
             day=number // CONVERSATIONS_A_DAY,
+            agent="codex" if number % 3 == 1 else "claude",
             project=PROJECTS[number % len(PROJECTS)],
             task=_TASKS[number % len(_TASKS)],
-            correction=_CORRECTIONS.get(number),
+            exchange=_CORRECTIONS.get(number, _WENT_WELL),
         )
