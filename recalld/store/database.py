@@ -77,6 +77,9 @@ class Database:
                 self.execute("RELEASE work")
             raise
 
+    def release_memory(self) -> None:
+        self.execute("PRAGMA shrink_memory")
+
     def close(self) -> None:
         self.closed = True
         self.connection.close()
