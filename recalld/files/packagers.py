@@ -37,14 +37,16 @@ def _npm(root: Path, survey: Survey) -> str:
         named = []
     if any(entry.startswith(f"{FOLDER}/") for entry in named):
         return f'`npm pack` would take {FOLDER}/: remove it from "files" in package.json.'
-    if survey.exists(root / FOLDER / ".npmignore") and survey.exists(root / "package.json"):
-        return f"`npm pack` may take {FOLDER}/: remove {FOLDER}/.npmignore."
+    for name in (".npmignore", ".gitignore") if survey.exists(root / "package.json") else ():
+        file = root / FOLDER / name
+        if survey.exists(file) and "*" not in survey.read(file, root).split("\n")[-2:]:
+            return f"`npm pack` may take {FOLDER}/: end {FOLDER}/{name} with a line `*`."
     return ""
 
 
 def _hatchling(root: Path, survey: Survey) -> str:
     pyproject = survey.read(root / "pyproject.toml", root)
-    if "hatchling" not in pyproject:
+    if "hatchling" not in pyproject and "[tool.hatch" not in pyproject:
         return ""
     build = _table(pyproject, "tool", "hatch", "build")
     build |= _table(survey.read(root / "hatch.toml", root), "build")

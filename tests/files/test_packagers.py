@@ -7,6 +7,7 @@ import pytest
 from recalld.files import layout
 from recalld.files.packagers import exposure
 from recalld.files.survey import Survey
+from tests.support.lessons import LINT, teach
 
 HATCH = """
 [build-system]
@@ -25,6 +26,12 @@ def project(home, files):
     return root
 
 
+def build_sdist(home, root):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", home.path / "dist"]
+    subprocess.run(build, cwd=root, check=True, capture_output=True)
+    return tarfile.open(home.path / "dist/shop-1.tar.gz")
+
+
 @pytest.mark.parametrize(
     ("pyproject", "gitignore"),
     [
@@ -41,11 +48,19 @@ def project(home, files):
 )
 def test_the_verdict_is_what_hatchling_really_does(home, pyproject, gitignore):
     root = project(home, {"pyproject.toml": pyproject, ".gitignore": gitignore, "src/a.py": ""})
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", home.path / "dist"]
-    subprocess.run(build, cwd=root, check=True, capture_output=True)
-    with tarfile.open(home.path / "dist/shop-1.tar.gz") as sdist:
+    with build_sdist(home, root) as sdist:
         taken = f"shop-1/{layout.MEMORY}" in sdist.getnames()
     assert bool(exposure(root, Survey())) == taken
+
+
+def test_an_sdist_holds_none_of_the_users_words(home, recalld):
+    root = home.repository(files={"pyproject.toml": HATCH})
+    teach(home, root, LINT)
+    assert "add `.amp/` to .gitignore" in recalld.once()
+    with build_sdist(home, root) as sdist:
+        packed = b"".join(sdist.extractfile(file).read() for file in sdist if file.isfile())
+    assert b"evidence: 5 sessions" in packed
+    assert [quote for quote in LINT if quote.encode() in packed] == []
 
 
 @pytest.mark.parametrize(
@@ -55,6 +70,7 @@ def test_the_verdict_is_what_hatchling_really_does(home, pyproject, gitignore):
         ({"package.json": '{"files": ["dist"]}'}, ""),
         ({"package.json": "not json"}, ""),
         ({"package.json": '{"files": ["./.amp/remember/MEMORY.md"]}'}, "npm pack"),
+        ({"package.json": "{}", ".amp/remember/.npmignore": "*.log\n"}, "npm pack"),
         ({"MANIFEST.in": "include *.md\nrecursive-include docs *\n"}, ""),
         ({"MANIFEST.in": "global-include *.md\n"}, "setuptools"),
         ({"MANIFEST.in": "graft .\n"}, "setuptools"),

@@ -14,7 +14,7 @@ AGENT_FOLDERS = {
     "claude": ".claude",
     "codex": ".codex",
     "opencode": ".config/opencode",
-    "gemini": ".gemini",
+    "gemini": ".gemini/tmp",
     "droid": ".factory",
     "amp": ".config/amp",
     "antigravity": ".gemini/antigravity",

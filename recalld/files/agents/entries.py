@@ -1,6 +1,6 @@
 """Every agent that recalld delivers to. Adding one means adding its entry here."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,7 +38,8 @@ def _antigravity_in_project(site: Site) -> Route:
 
 
 def _antigravity_signs(paths: Paths) -> list[Path]:
-    return [paths.home / f".gemini/antigravity{edition}" for edition in ("", "-cli", "-ide")]
+    folder = paths.home / ".gemini"
+    return [folder / "antigravity", *folder.glob("antigravity?*")]
 
 
 ENTRIES = (
@@ -75,8 +76,12 @@ ENTRIES = (
 )
 
 
-def in_use(site: Site, chosen: Sequence[Agent] | None) -> list[Entry]:
-    """The agents that the settings choose, or else those that the user has."""
+def in_use(site: Site, chosen: Sequence[Agent] | None, logged: Container[str] = ()) -> list[Entry]:
+    """The agents that the settings choose, or else those the user has, or that have `logged`."""
     if chosen is not None:
         return [entry for entry in ENTRIES if entry.agent in chosen]
-    return [entry for entry in ENTRIES if any(map(site.exists, entry.signs(site.paths)))]
+    return [
+        entry
+        for entry in ENTRIES
+        if entry.agent in logged or any(map(site.exists, entry.signs(site.paths)))
+    ]

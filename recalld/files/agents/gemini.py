@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from recalld.files.agents.route import Carrier, Entry, Hint, Route, Site
+from recalld.paths import Paths
 
 _DEFAULT = "GEMINI.md"
 _READ_BY_OTHERS = ("AGENTS.md", "AGENT.md", "CLAUDE.md")  # creating one hides another
@@ -51,6 +52,11 @@ def _private_memory(site: Site) -> list[Carrier]:
     return [Carrier(site.paths.gemini_dir / "tmp" / slug / "memory/MEMORY.md", caveat=_ROOT_ONLY)]
 
 
-ENTRY = Entry(
-    "gemini", "Gemini CLI", _DEFAULT, lambda paths: [paths.gemini_dir], _in_project, _everywhere
-)
+def _signs(paths: Paths) -> list[Path]:
+    folder = paths.gemini_dir
+    # Antigravity makes this folder too.
+    is_antigravitys = any(folder.glob("antigravity*"))
+    return [folder / "tmp", folder / "settings.json"] if is_antigravitys else [folder]
+
+
+ENTRY = Entry("gemini", "Gemini CLI", _DEFAULT, _signs, _in_project, _everywhere)

@@ -5,9 +5,10 @@ section for the team, through an import or a link, or in a file chosen for anoth
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from recalld.errors import RecalldError
@@ -75,16 +76,13 @@ class Plan:
                 "Commit one, and the team's brief will be kept in it.",
             )
         for file in tracked if lines else ():
-            linked_or_imported = self._reading([file], follows_imports=True)
-            if not any(
-                real in self.drafts and sections.TEAM in self.drafts[real].sections
-                for real in linked_or_imported
-            ):
+            # The file may be a link to the other, or import it.
+            read = self._reading([file], follows_imports=True).keys() & self.drafts.keys()
+            if not any(sections.TEAM in self.drafts[real].sections for real in read):
                 self._offer_section(file, sections.TEAM, brief.render(lines, "team"), shared=True)
 
     def deliver(self, entries: Sequence[Entry]) -> None:
-        find = {e: (e.in_project if self.site.project else e.everywhere) for e in entries}
-        routes = {entry: route(self.site) for entry, route in find.items()}
+        routes = {entry: entry.route(self.site) for entry in entries}
         for entry in sorted(entries, key=lambda entry: self._precedence(routes[entry])):
             self.considered += routes[entry].carriers
             self._always_read.update(map(self._real, routes[entry].loads))
@@ -229,14 +227,16 @@ class Plan:
             if self._real(path) in reading or not (content := self._future(path)):
                 continue
             reading[self._real(path)] = content
-            for line in sections.unfenced_lines(content) if follows_imports else ():
-                imported = (
-                    path.parent / self.site.paths.expand(n) for n in _IMPORT.findall(line[0])
-                )
-                queue += [
-                    file for file in imported if self._real(file).is_relative_to(self.site.root)
-                ]
+            if follows_imports:
+                queue += islice(self._imports(path, content), MAX_IMPORTED_FILES)
         return reading
+
+    def _imports(self, importer: Path, content: str) -> Iterator[Path]:
+        for line in sections.unfenced_lines(content):
+            for name in _IMPORT.findall(line[0]):
+                file = importer.parent / self.site.paths.expand(name)
+                if self._real(file).is_relative_to(self.site.root):
+                    yield file
 
     def _future(self, path: Path) -> str:
         draft = self.drafts.get(self._real(path), Draft(path))

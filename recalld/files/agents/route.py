@@ -103,3 +103,6 @@ class Entry:
     in_project: Callable[[Site], Route]
     everywhere: Callable[[Site], Route]
     setup: Callable[[Site], list[ConfigEntry]] = lambda site: []
+
+    def route(self, site: Site) -> Route:
+        return self.in_project(site) if site.project else self.everywhere(site)

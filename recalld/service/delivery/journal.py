@@ -130,12 +130,17 @@ def keep_excluded(app: App, project: str, released: Collection[Path]) -> None:
     unwanted: dict[Path, set[str]] = defaultdict(set)
     for entry in written.of_project(app.db, project):
         if entry.created and (checkout := holding(entry.path.parent)):
-            if (current := _with_pattern(entry, checkout)) != entry:
+            if (current := with_pattern(entry, checkout)) != entry:
                 written.save(app.db, current)
             lines = unwanted if entry.path in released else wanted
             lines[Path(current.exclude_file)].add(current.pattern)
     for file in {*wanted, *unwanted}:
         excludes.update(file, add=wanted[file], drop=unwanted[file])
+
+
+def edited_folder(app: App, project: str) -> Path:
+    name = f"{Path(project).name[:40] or 'global'}-{digest(project.encode())[:8]}"
+    return app.paths.state_dir / "edited" / name
 
 
 def digest(content: bytes | None) -> str:
@@ -180,7 +185,7 @@ def _prepare(app: App, project: str, edit: Edit, within: Path) -> _Job | None:
 
 def _clear_with_git(app: App, checkout: Checkout, jobs: list[_Job], outcome: Outcome) -> list[_Job]:
     """Exclude the new files, and return the jobs that leave `git status` as it is."""
-    jobs = [replace(j, entry=_with_pattern(j.entry, checkout)) if j.is_new else j for j in jobs]
+    jobs = [replace(j, entry=with_pattern(j.entry, checkout)) if j.is_new else j for j in jobs]
     new = [job.entry for job in jobs if job.is_new]
     guarded = [job.entry.path for job in jobs if not (job.is_new or job.edit.tracked_too)]
     for entry in new:
@@ -227,7 +232,7 @@ def _write(app: App, job: _Job) -> bool:
         undo = copy.deepcopy(job.entry.undo)
         after = job.edit.revise(before, undo)
         if job.edit.kind in WHOLE and before and digest(before) != job.entry.digest:
-            _keep_edited(app, job.entry.path, before)
+            _keep_edited(app, job.entry, before)
         written.save(app.db, replace(job.entry, undo=undo, pending=digest(after)))
         entry = replace(job.entry, undo=undo, digest=digest(after))
         return after
@@ -241,12 +246,12 @@ def _write(app: App, job: _Job) -> bool:
     return changed
 
 
-def _keep_edited(app: App, path: Path, content: bytes) -> None:
+def _keep_edited(app: App, entry: Written, content: bytes) -> None:
     """Keep the last version of a generated file that someone else changed, secrets masked."""
-    name = f"{digest(os.fsencode(path))[:12]}-{path.name}"
+    kept = edited_folder(app, entry.project) / entry.path.name
     with suppress(FileError):  # what is not text cannot be masked
         masked = mask(text.tidy(text.decode(content)[0]))
-        safe.edit(app.paths.state_dir / "edited" / name, lambda _: masked, within=safe.ANYWHERE)
+        safe.edit(kept, lambda _: masked, within=safe.ANYWHERE)
 
 
 def _abandon(app: App, job: _Job, error: RecalldError, outcome: Outcome) -> None:
@@ -260,6 +265,6 @@ def _abandon(app: App, job: _Job, error: RecalldError, outcome: Outcome) -> None
         written.forget(app.db, job.entry.path)
 
 
-def _with_pattern(entry: Written, checkout: Checkout) -> Written:
+def with_pattern(entry: Written, checkout: Checkout) -> Written:
     file, pattern = excludes.file_of(checkout), excludes.pattern_for(checkout, entry.path)
     return replace(entry, exclude_file=str(file), pattern=pattern)

@@ -13,7 +13,7 @@ from recalld.projects.repository import common_dir_of, working_trees
 from recalld.records import BriefLine
 from recalld.service.app import App
 from recalld.service.delivery.places import is_shared
-from recalld.store import written
+from recalld.store import cursors, written
 
 
 def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Survey) -> list[Plan]:
@@ -24,7 +24,9 @@ def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Sur
     # A repository may gain a worktree, and a plain folder a project.
     common_dir = common_dir_of(root)
     survey.watch(common_dir / "worktrees" if common_dir else root, listing=True)
-    agents = in_use(Site(app.paths, survey), app.settings.files.agents)
+    # An agent that runs in a container may have left nothing here but its logs.
+    logged = cursors.counts_in(app.db, project)
+    agents = in_use(Site(app.paths, survey), app.settings.files.agents, logged)
     trees = [tree for tree in working_trees(root) if str(tree).isprintable() or tree == root]
 
     placed = _placed(app, project)

@@ -12,6 +12,7 @@ from recalld.errors import RecalldError
 from recalld.files import brief, layout, sections, text
 from recalld.files.render.memory import NOTICE
 from recalld.files.survey import Survey
+from recalld.projects.repository import checkout_holding
 from recalld.service.app import App
 from recalld.service.delivery import journal
 from recalld.store import written
@@ -21,10 +22,11 @@ _DOCUMENTS = (
     "MEMORY.md",
     "episodes.md",
     "ledger.json",
+    ".processed",
     "friction/antigen_clusters.json",
     "friction/antigen_review.md",
 )
-_BOOKKEEPING = ("report.md", ".processed")
+_NAMES = (*_DOCUMENTS, "report.md")
 
 
 def recognise(app: App, project: str, paths: Iterable[Path]) -> None:
@@ -34,12 +36,13 @@ def recognise(app: App, project: str, paths: Iterable[Path]) -> None:
         with suppress(RecalldError):
             if entry := _entry_for(project, path):
                 written.add_folders(app.db, _folders_for(entry))
-                written.save(app.db, entry)
+                checkout = checkout_holding(entry.path) if entry.created else None
+                written.save(app.db, journal.with_pattern(entry, checkout) if checkout else entry)
 
 
 def folder_files(project: str) -> list[Path]:
     """The files of its own that recalld may have in a project's main checkout."""
-    names = [f"{layout.FOLDER}/{name}" for name in (*_DOCUMENTS, *_BOOKKEEPING)]
+    names = [f"{layout.FOLDER}/{name}" for name in _NAMES]
     names += [layout.IGNORE_FILE, layout.GUIDE, layout.BRIEF, layout.AGENT_MD]
     return [Path(project, name) for name in names]
 
@@ -47,7 +50,7 @@ def folder_files(project: str) -> list[Path]:
 def is_signed(path: Path) -> bool:
     """Whether a file of `.amp/remember/` lies beside a MEMORY.md that recalld wrote."""
     folder = next((f for f in path.parents if f.match(layout.FOLDER)), None)
-    if folder is None or str(path.relative_to(folder)) not in (*_DOCUMENTS, *_BOOKKEEPING):
+    if folder is None or str(path.relative_to(folder)) not in _NAMES:
         return False
     return _has_notice(folder.parents[1])
 
@@ -91,7 +94,7 @@ def _whole_kind(path: Path, content: bytes) -> Kind | None:
     if path.match(layout.GUIDE):
         return "guide" if content == layout.guide_template() else None
     if is_signed(path):
-        return "generated" if path.name in _BOOKKEEPING else "published"
+        return "generated" if path.match(layout.REPORT) else "published"
     decoded = content.decode(errors="replace")
     return "published" if decoded == layout.IGNORE_TEXT or brief.is_brief(decoded) else None
 

@@ -2,18 +2,22 @@
 
 import copy
 import difflib
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from recalld.errors import RecalldError
-from recalld.files import sections, text
+from recalld.files import layout, sections, text
 from recalld.files.faults import FileError
+from recalld.files.survey import Survey
 from recalld.files.text import real_path
 from recalld.records import Json
 from recalld.service.app import App
 from recalld.service.delivery import edits, journal, recognition
 from recalld.service.delivery.journal import Outcome
 from recalld.service.delivery.outcome import Published
+from recalld.service.delivery.planning import plan_global, plan_project
 from recalld.store import projects, written
 from recalld.store.written import Written
 
@@ -21,8 +25,7 @@ from recalld.store.written import Written
 def withdraw_project(app: App, project: str) -> Published:
     """Leave a project's files as they would have been without recalld, but for the user's notes."""
     journal.recover(app)
-    if project:
-        recognition.recognise(app, project, recognition.folder_files(project))
+    recognition.recognise(app, project, _possible_files(app, project))
     result = Published()
     entries = written.of_project(app.db, project)
     originals = [entry for entry in entries if "copy" in entry.undo]
@@ -73,6 +76,24 @@ def changes(app: App) -> list[Json]:
     for file, project in exclude_files.items():
         listed.append(_change(file, project, "exclude", _diff_of_excludes(file)))
     return [change for change in listed if change["diff"]]
+
+
+def erase_edited(app: App, project: str) -> None:
+    """Delete the kept copies of a project's hand-edited files, which may hold its quotes."""
+    shutil.rmtree(journal.edited_folder(app, project), ignore_errors=True)
+
+
+def _possible_files(app: App, project: str) -> list[Path]:
+    """Where recalld may have written, should the journal have been lost."""
+    files = recognition.folder_files(project) if project else [layout.global_brief(app.paths)]
+    with suppress(RecalldError):
+        plans = (
+            plan_project(app, project, [], Survey())
+            if project
+            else [plan_global(app, [], Survey())]
+        )
+        files += [carrier.path for plan in plans for carrier in plan.considered]
+    return files
 
 
 def _spare_copies(originals: list[Written]) -> list[journal.Edit]:

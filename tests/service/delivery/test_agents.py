@@ -81,6 +81,11 @@ def test_only_the_agents_that_the_settings_choose_get_files(app, home):
     assert holding(root) == {"GEMINI.md"}
 
 
+def test_antigravitys_folder_is_no_sign_of_gemini_cli(app, home):
+    have(home, "antigravity")
+    assert set(publish(app, home.repository()).delivered) == {"claude", "antigravity"}
+
+
 def test_a_line_is_not_sent_to_an_agent_that_has_it_already(app, home):
     have(home, "gemini")
     root = home.repository(files={"CLAUDE.md": f"- {FACT.text}\n"})

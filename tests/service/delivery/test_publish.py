@@ -12,6 +12,7 @@ from recalld.service.delivery.publish import (
     quotes_withheld,
     stand_back,
 )
+from recalld.service.delivery.withdrawal import erase_edited
 from recalld.store import projects
 from tests.support.publishing import (
     FACT,
@@ -167,8 +168,10 @@ def test_an_edit_to_a_generated_file_is_kept_before_it_is_overwritten(app, home)
     home.write(root / layout.MEMORY, "An afternoon's notes.\n")
     publish(app, root)
     assert RULE.text in (root / layout.MEMORY).read_text()
-    kept = (home.paths.state_dir / "edited").iterdir()
+    kept = list(home.paths.state_dir.glob("edited/shop-*/*"))
     assert [path.read_text() for path in kept] == ["An afternoon's notes.\n"]
+    erase_edited(app, str(root))
+    assert not kept[0].exists()
 
 
 def test_agent_md_shows_in_git_once_the_user_writes_in_it(app, home):

@@ -47,6 +47,18 @@ def test_everything_is_as_it_began(app, home):
     assert not layout.global_brief(home.paths).exists()
 
 
+def test_it_is_taken_back_even_with_the_journal_lost(app, home):
+    have(home, "codex", "gemini")
+    root = home.repository()
+    home.write(root / "GEMINI.md", "Mine.\n")
+    before = snapshot(root)
+    publish(app, root)
+    app.db.execute("DELETE FROM written")
+    app.db.execute("DELETE FROM made_folders")
+    withdraw_project(app, str(root))
+    assert snapshot(root) == before
+
+
 def test_what_the_user_wrote_since_stays(app, home):
     root = home.repository()
     publish(app, root)
