@@ -13,12 +13,17 @@ from recalld.friction.screen import Screen, features
 from recalld.friction.signals import ACCUSATIONS, Reading, is_severe, read, signals
 from recalld.records import Assessment, Turn
 
-_SHORT, _LONG = 45, 110  # tokens: a remark, and a brief in which a cue may well be an aside
+# Lengths in tokens. The longer a message, the likelier that a cue in it is an aside.
+_TERSE, _SHORT, _LONG = 30, 45, 110
+
 _PLAIN_REACTIONS = ACCUSATIONS | {"curse", "fix_failed"}
 _COMPLAINTS = _PLAIN_REACTIONS | {"objection", "omission"}
 _OBJECTIONS = _COMPLAINTS | {"contrast"}
-_CRITICISMS = frozenset({"negative", "dislike", "excess", "rebuttal", "contrast", "yours"})
-_NEUTRAL = frozenset({"approval", "enquiry", "proposal", "review", "temporary"})
+_CRITICISMS = frozenset(
+    {"absence", "contrast", "critical", "dislike", "doubt", "excess", "failure"}
+    | {"negation", "negative", "persistence", "rebuttal", "yours"}
+)
+_NEUTRAL = frozenset({"approval", "enquiry", "plan", "proposal", "review", "temporary"})
 _DIRECTIONS = frozenset({"correction", "prohibition", "lasting", "undo"})
 
 
@@ -52,9 +57,9 @@ class Assessor:
             return ""
 
         def admits(kind: str) -> bool:
-            if kind == "after_success":
-                return reading.claimed_success
-            return kind == "cues" or _complains(reading, screened)
+            if kind == "cues":
+                return True
+            return _complains(reading, screened) and (kind == "topics" or reading.claimed_success)
 
         found = self.catalogue.match(reading.text, admits)
         return found[0] if found else ""
@@ -80,23 +85,25 @@ def _is_remark(reading: Reading) -> bool:
 
 def _may_teach(reading: Reading, screened: bool) -> bool:
     """Whether a message is the kind in which a lesson's cues mean what they say."""
+    length = len(reading.text.tokens)
     if reading.said & ACCUSATIONS:
-        return len(reading.text.tokens) <= _LONG or screened
+        return length <= _LONG or screened
     if "task" in reading.said and not reading.said & _OBJECTIONS:
         return False  # "add a hook that runs the tests before each commit"
-    return _is_remark(reading) or (
-        screened and reading.follows_agent and len(reading.text.tokens) <= _LONG
-    )
+    if length <= _SHORT:
+        return reading.follows_agent
+    relays_review = "review" in reading.said
+    return screened and reading.follows_agent and length <= _LONG and not relays_review
 
 
 def _complains(reading: Reading, screened: bool) -> bool:
     """Whether merely naming a lesson's topic is a complaint about it."""
-    if not _is_remark(reading):
-        return screened and bool(reading.said & _COMPLAINTS)
-    if reading.said & _COMPLAINTS or _directs(reading):
-        return True
-    critical = screened or bool(reading.said & _CRITICISMS)
-    return critical and not reading.said & _NEUTRAL
+    length = len(reading.text.tokens)
+    if reading.said & _COMPLAINTS:
+        return length <= _SHORT or (screened and bool(reading.led_with & _COMPLAINTS))
+    if length > _TERSE or reading.said & _NEUTRAL:
+        return False
+    return screened or _directs(reading) or bool(reading.said & _CRITICISMS)
 
 
 def _reacts_plainly(reading: Reading) -> bool:

@@ -18,6 +18,9 @@ from recalld.friction.tokens import content_words
 _FEWEST_TERMS, _MOST_TERMS = 2, 24
 _LONGEST_INSTRUCTION = 180
 _MOST_SENTENCES = 4  # a longer message is a brief or a template, not a correction
+_REPROACHES = frozenset({"blame", "objection", "omission", "repeated_request"})
+_CORRECTIONS = _REPROACHES | {"contrast", "correction", "curse", "halt", "lasting", "prohibition"}
+_UNFIT = frozenset({"blame", "curse", "fix_failed", "temporary"})
 
 
 def terms(text: str) -> tuple[str, ...]:
@@ -46,12 +49,14 @@ def index_keys(terms: Collection[str], similarity: float) -> tuple[str, ...]:
 
 def instruction(text: str) -> str | None:
     """The person's own sentence, if it is a lasting instruction that needs no context."""
-    candidates = sentences(own_lines(text))
+    own = own_lines(text)
+    candidates = sentences(own)
     if len(candidates) > _MOST_SENTENCES:
         return None
     for candidate in candidates:
         sentence = _trim(candidate)
-        if _stands_alone(sentence):
+        mood = _mood(sentence)
+        if "directive" in mood or (mood and _said(own) & _CORRECTIONS):
             others = [other for other in candidates if other is not candidate]
             return None if any(map(_sets_a_task, others)) else _as_written(sentence)
     return None
@@ -88,22 +93,25 @@ def _trim(sentence: str) -> str:
     return sentence.rstrip(",， ")
 
 
-def _stands_alone(sentence: str) -> bool:
+def _said(text: str) -> set[str]:
+    return cues("text").labels(Text(text))
+
+
+def _mood(sentence: str) -> set[str]:
+    """How a sentence instructs. Empty if it does not, or if it could not be loaded on its own."""
     if len(sentence) > _LONGEST_INSTRUCTION or sentence.endswith(("?", "？", ":", "：")):
-        return False
-    text = Text(sentence)
-    return (
-        cues("instruction").labels(text) == {"directive"}
-        and cues("text").labels(text).isdisjoint({"temporary", "curse", "blame", "fix_failed"})
-        and len(_subject(sentence)) >= _FEWEST_TERMS
-    )
+        return set()
+    mood = cues("instruction").labels(Text(sentence))
+    if not mood or "dependent" in mood or _said(sentence) & _UNFIT:
+        return set()
+    return mood if len(_subject(sentence)) >= _FEWEST_TERMS else set()
 
 
 def _sets_a_task(sentence: str) -> bool:
     """Whether a sentence asks for work, so that an instruction beside it is for that work only."""
-    said = cues("text").labels(Text(sentence))
-    asks = sentence.endswith(("?", "？")) or not said.isdisjoint({"task", "request"})
-    return asks and said.isdisjoint({"blame", "repeated_request", "objection", "omission"})
+    said = _said(sentence)
+    asks = sentence.endswith(("?", "？")) or bool(said & {"task", "request"})
+    return asks and not said & _REPROACHES
 
 
 def _as_written(sentence: str) -> str:

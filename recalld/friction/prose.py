@@ -43,7 +43,7 @@ def sentences(text: str) -> list[str]:
 
 
 def _unquote(match: re.Match[str]) -> str:
-    """Keep a quoted name, and drop a quoted passage."""
+    """Keep a quoted name or catchphrase, and drop a quoted passage."""
     inside = match[1] or match[2]
-    is_name = " " not in inside and (inside.isascii() or len(inside) <= 3)
-    return inside if is_name else f" {QUOTATION} "
+    is_brief = inside.count(" ") < 3 if inside.isascii() else len(inside) <= 5
+    return inside if is_brief else f" {QUOTATION} "
