@@ -21,46 +21,60 @@ _pattern: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 def mask(text: str) -> str:
     """Replace each secret with `[masked]`, and each lone surrogate with U+FFFD."""
+    if not text:
+        return text
     text = _well_formed(text)
     # Masking one secret can bring the next within reach of a label.
     for _ in range(4):
-        masked = _pattern(_TOKEN).sub(_mask_token, _mask_placed(text))
+        masked = _mask_tokens(_mask_placed(text))
         if masked == text:
             break
         text = masked
     return text
 
 
-# A cut is made this far outside what is kept, so that a secret on the edge is seen whole.
-_MARGIN = 512
+# A cut is made this far outside what is kept, so that a secret on the edge is seen whole. Masking
+# shortens a text and draws the cut nearer, so one that has a secret is cut again, further out.
+_MARGINS = (128, 4_096)
 
 
 def clip(text: str, limit: int) -> str:
     """The masked start of a text, in time that depends only on `limit`."""
-    masked = mask(text[: limit + _MARGIN])
-    if len(text) > limit + _MARGIN:
-        masked = masked[: len(masked) - _cut_word(masked[::-1], MASK[::-1])]
-    return masked[:limit]
+    for margin in _MARGINS:
+        window = text[: limit + margin]
+        masked = mask(window)
+        if window in (text, masked):
+            break
+    end = len(masked) - (0 if window == text else _cut_word(masked[:-300:-1], MASK[::-1]))
+    return masked[: min(limit, end)]
 
 
 def clip_end(text: str, limit: int) -> str:
     """The masked end of a text, in time that depends only on `limit`."""
-    masked = mask(text[-limit - _MARGIN :])
-    if len(text) > limit + _MARGIN:
-        masked = masked[_cut_word(masked, MASK) :]
-    return masked[max(len(masked) - limit, 0) :]
+    for margin in _MARGINS:
+        window = text[-limit - margin :]
+        masked = mask(window)
+        if window in (text, masked):
+            break
+    start = 0 if window == text else _cut_word(masked, MASK)
+    return masked[max(len(masked) - limit, start) :]
 
 
 def _cut_word(text: str, harmless: str) -> int:
-    """The length of the word that a text starts in, which may be half of a secret."""
-    word = _pattern(r"[!-~]{1,256}").match(text)
+    """The length of the word that a text starts in, which may be half of a secret.
+
+    Half of a longer word is long enough to be judged by its looks.
+    """
+    word = _pattern(r"[!-~]{1,256}+(?![!-~])").match(text)
     return word.end() if word and not text.startswith(harmless) else 0
 
 
 def _well_formed(text: str) -> str:
-    if text.isascii():
-        return text
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text
 
 
 # Secrets known by their place
@@ -75,45 +89,34 @@ _QUOTED = r""""[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}
 _VALUE = rf"(?P<secret>{_QUOTED}|[!-~]++)"
 
 # In each, the group `secret` is masked whatever it looks like, unless it only refers to a secret.
-_PLACES = (
-    (
-        ("private key",),
+# They are listed under a piece of text that they cannot match without.
+_PLACES = {
+    "-----": (
         r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?P<secret>"
         r"(?s:(?!-----).)++(?=-----END)|(?:(?:\s|\\[rn])++[A-Za-z0-9+/=]{16,}+)++)",
-    ),
-    (
-        ("private key",),
         r"(?<![\w+/=])(?P<secret>[A-Za-z0-9+/=]++)\s{1,4}-----END [A-Z0-9 ]{0,30}PRIVATE KEY",
     ),
-    (("://",), r"://[^\s:/\[]{0,100}:(?!\d{1,5}[/?#])(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])"),
-    (("@tcp(",), r"\w:(?P<secret>[^\s:]{1,200})@tcp\("),
-    (
-        ("hooks.slack.com/", "/api/webhooks/"),
-        r"(?:hooks\.slack\.com/[a-z]{1,12}|/api/webhooks)/(?P<secret>[\w/-]{16,}+)",
+    "@": (
+        r"://[^\s:/\[]{0,100}:(?!\d{1,5}[/?#])(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])",
+        r":(?P<secret>[^\s:]{1,200})@tcp\(",
     ),
-    (("sig=", "signature="), r"(?i)[?&-]sig(?:nature)?=(?P<secret>[\w%+/=-]{16,}+)"),
-    (
-        ("authorization",),
+    "hooks": (r"hooks(?:\.slack\.com/[a-z]{1,12}|(?<=/api/webhooks))/(?P<secret>[\w/-]{16,}+)",),
+    "=": (r"[?&-][Ss]ig(?:nature)?=(?P<secret>[\w%+/=-]{16,}+)",),
+    "authorization": (
         r"(?i)authorization[\"']?[ \t]{0,4}[:=,][ \t]{0,4}[\"']?"
         r"(?:bearer|basic|token|bot|apikey)[ \t]{1,4}(?P<secret>[\w.~+/=|:-]{8,}+)",
     ),
-    (("bearer ",), r"(?i)\bbearer (?=[a-z._-]{0,40}\d)(?P<secret>[\w.~+/=|-]{12,}+)"),
-    (
-        ("cookie:",),
-        r"(?i)cookie: ?[\w.-]{1,60}=(?P<secret>[^\s;\"']++(?:; ?[\w.-]++=[^\s;\"']++)*+)",
+    "bearer ": (r"(?i)\bbearer (?=[a-z._-]{0,40}\d)(?P<secret>[\w.~+/=|-]{12,}+)",),
+    "cookie:": (r"(?i)cookie: ?[\w.-]{1,60}=(?P<secret>[^\s;\"']++(?:; ?[\w.-]++=[^\s;\"']++)*+)",),
+    "curl": (r"\s(?:-u ?|--user[ =])[\"']?[^\s:]{1,100}:(?P<secret>[^\s\"']++)",),
+    " -p": (
+        rf"\b(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}",
+        rf"\b(?:sshpass|(?:docker|podman|az) login|mongo(?:sh)?)\b[^\n|;&]{{0,200}}? -p ?{_VALUE}",
     ),
-    (("curl",), r"\s(?:-u ?|--user[ =])[\"']?[^\s:]{1,100}:(?P<secret>[^\s\"']++)"),
-    (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}"),
-    (
-        ("sshpass", "login", "mongo", "redis-cli"),
-        rf"\b(?:(?:sshpass|(?:docker|podman|az) login|mongo(?:sh)?)\b[^\n|;&]{{0,200}}? -p ?"
-        rf"|redis-cli\b[^\n|;&]{{0,200}}? -a ){_VALUE}",
-    ),
-    (("identified by",), rf"(?i)identified by (?P<secret>{_QUOTED})"),
-    (("</",), rf"(?i)(?:{_PASSWORD}|secret|token|api_?key)>(?P<secret>[^<\n]{{1,200}})</"),
-)
-
-_HINTED_PLACES = tuple((hint, place) for hints, place in _PLACES for hint in hints)
+    "redis-cli": (rf"redis-cli\b[^\n|;&]{{0,200}}? -a {_VALUE}",),
+    "identified by": (rf"(?i)identified by (?P<secret>{_QUOTED})",),
+    "</": (rf"(?i)(?:{_PASSWORD}|secret|token|api_?key)>(?P<secret>[^<\n]{{1,200}})</",),
+}
 
 _ASSIGNED = (
     rf"(?i)(?P<label>{_LABEL})(?:[_-](?:[a-z0-9]{{1,12}}))?(?:\\?[\"'`]|\*\*)?\]?"
@@ -141,9 +144,10 @@ _CODE = r"[A-Za-z_][\w.]*[(\[<](?:[\"'].*|[A-Za-z_.,]*[)\]>]*)|[A-Za-z_]+(?:\.[A
 
 def _mask_placed(text: str) -> str:
     lowered = text.lower()
-    for hint, place in _HINTED_PLACES:
+    for hint in _PLACES:
         if hint in lowered:
-            text = _pattern(place).sub(_mask_place, text)
+            for place in _PLACES[hint]:
+                text = _pattern(place).sub(_mask_place, text)
     for hint in _LABEL_HINTS:
         if hint in lowered:
             return _mask_labelled(text)
@@ -228,7 +232,11 @@ def _is_opaque(value: str) -> bool:
 
 # Secrets known by their own shape
 
-_TOKEN = r"(?a)(?<![\w+/.~-])[\w+/.~-]{16,}+={0,2}"
+# With each character that a token can hold turned into `x`, a plain search finds the long ones.
+_OUTLINE = bytes(
+    ord("x") if chr(c) in f"{ascii_letters}{digits}_+/.~-" else ord(" ") for c in range(256)
+)
+_SHORTEST_TOKEN = b"x" * 16
 _VENDOR = (
     r"(?a)(?<![A-Za-z0-9])(?:"
     r"(?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt)-|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_"
@@ -243,7 +251,10 @@ _VENDOR = (
 )
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 # Most long tokens are paths and names: words, perhaps capitalised, and short numbers.
-_PLAIN = r"(?:[A-Z]?[a-z]{3,14}+|[_/.~-]++(?:(?:[a-z]{1,2}|[A-Z]{1,12}|\d{1,8})(?![^_/.-]))?)++"
+_PLAIN = (
+    r"(?:[A-Z]?[a-z]{3,14}+(?![a-z])"
+    r"|(?:^|[_/.~-]++)(?:[a-z]{1,2}|[A-Z]{1,12}|\d{1,8})(?![^_/.-])|[_/.~-]++)++"
+)
 _HEX = r"[0-9a-fA-F]+"
 _DIGEST_LABEL = r"(?i)(?:commit|md5|sha\d*|hash|checksum|digest)(?:sum| is)?\W*$"
 _DIGEST_LENGTHS = (40, 64)  # git's two kinds of object name
@@ -257,19 +268,31 @@ _FOLLOWERS = (
 )
 
 
-def _mask_token(match: re.Match[str]) -> str:
-    token = _pattern(_VENDOR).sub(MASK, match[0].rstrip("."))
-    full_stop = match[0][len(match[0].rstrip(".")) :]
-    if _pattern(_PLAIN).fullmatch(token):
-        return token + full_stop
-    before = match.string[max(match.start() - 24, 0) : match.start()]
+def _mask_tokens(text: str) -> str:
+    outline = text.encode("ascii", "replace").translate(_OUTLINE) + b" "
+    pieces = []
+    done = end = 0
+    while (start := outline.find(_SHORTEST_TOKEN, end)) >= 0:
+        end = outline.index(b" ", start)
+        token = text[start:end].rstrip(".")
+        if _pattern(_PLAIN).fullmatch(token):
+            continue
+        if (masked := _mask_token(token, before=text[max(start - 24, 0) : start])) != token:
+            pieces += [text[done:start], masked]
+            done = start + len(token)
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _mask_token(token: str, before: str) -> str:
+    token = _pattern(_VENDOR).sub(MASK, token)
+    if not _pattern(r"[A-Z0-9]").search(token):
+        return token
     if _pattern(_HEX).fullmatch(token) and _pattern(_DIGEST_LABEL).search(before):
-        return match[0]
+        return token
     if MASK not in token and len(token) >= 24 and _is_random_key(token):
-        return MASK + full_stop
+        return MASK
     # A key inside a path or a URL goes with its dotted parts, and the rest of the path stays.
-    parts = (MASK if _holds_key(part) else part for part in token.split("/"))
-    return "/".join(parts) + full_stop
+    return "/".join([MASK if len(p) >= 16 and _holds_key(p) else p for p in token.split("/")])
 
 
 def _holds_key(part: str) -> bool:
@@ -282,8 +305,10 @@ def _is_random_key(token: str) -> bool:
         return len(token) >= 32 and len(token) not in _DIGEST_LENGTHS and not token.isdigit()
     # Hashes, UUIDs and dates are no sign of a key.
     rest = _pattern(rf"{_UUID}|(?<![a-z0-9])[0-9a-f]{{4,}}+(?![a-z0-9])").sub("", token)
+    if not _looks_random(rest):
+        return False
     mixed = any(map(str.isdigit, rest)) or not (rest.islower() or rest.isupper())
-    return mixed and sum(map(str.isalnum, rest)) >= 16 and _looks_random(rest)
+    return mixed and sum(map(str.isalnum, rest)) >= 16
 
 
 def _looks_random(token: str) -> bool:

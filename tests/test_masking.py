@@ -108,13 +108,14 @@ def test_no_cut_leaves_part_of_a_secret(shape):
 
 
 def test_a_secret_cut_at_the_margin_stays_hidden_when_masking_shortens_the_text():
-    blob = SHAPES["no prefix"][1] * 18
+    blob = SHAPES["no prefix"][1] * 130
     assert clip(f"{blob} postgres://app:{'tulipgarden' * 5}@db", 100) == "[masked] "
 
 
 def test_clipping_keeps_exactly_the_limit():
     assert clip("word " * 1000, 12) == "word word wo"
     assert clip_end("word " * 1000, 7) == "d word "
+    assert clip("x" * 5000, 2000) == "x" * 2000
     assert clip("字" * 5000, 10) == "字" * 10
     assert clip("short", 100) == clip_end("short", 100) == "short"
 
