@@ -5,7 +5,7 @@ from dataclasses import replace
 from recalld.ledger import keys, life
 from recalld.records import Rule
 from recalld.service.app import App
-from recalld.service.delivery.publish import withdraw_project
+from recalld.service.delivery.withdrawal import erase_edited, withdraw_project
 from recalld.service.entries import without_quotes
 from recalld.service.judging import steps as judging
 from recalld.service.stashes import steps as stashes
@@ -57,6 +57,7 @@ def exclude_project(app: App, project: str) -> None:
 
 def _erase_words(app: App, project: str) -> int:
     judging.forget_project(app, project)
+    erase_edited(app, project)
     erased = turns.forget_project(app.db, project)
     conversations.forget_project(app.db, project)
     cursors.forget_project(app.db, project)

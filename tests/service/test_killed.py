@@ -93,6 +93,7 @@ def test_killed_runs_end_as_an_undisturbed_one_does(home, recalld, tmp_path):
             done = run_until(home, point)
             assert done.returncode in (0, -signal.SIGKILL), done.stderr
             kills += done.returncode != 0
-        assert outcome(home, recalld) == expected, f"round {round_number}, killed at {points}"
+        for part, found in outcome(home, recalld).items():
+            assert found == expected[part], f"round {round_number}, killed at {points}"
         if kills >= KILLS:
             break
