@@ -41,6 +41,11 @@ class Credit:
         return Credit(max(self.tokens - tokens, -CREDIT_LIMIT), self.turns, self.at)
 
 
+def expected_cost(turns: int) -> int:
+    """Roughly what judging some turns in one call costs, without writing its prompt."""
+    return 2_000 + 130 * turns
+
+
 def day_of(now: float) -> str:
     """The local date, which is the period of the cap."""
     return datetime.fromtimestamp(now).astimezone().date().isoformat()

@@ -4,20 +4,23 @@ The `claude` and `codex` back ends save no transcript. A `command` may wrap any 
 of those log a headless run exactly like a typed one.
 """
 
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from recalld.paths import Paths
 
 MARK = "[recalld judge call]"
+FOLDER = "calls"
 
 
 def calls_directory(paths: Paths) -> Path:
     """The empty directory in which every back end's program runs."""
-    return paths.state_dir / "calls"
+    return paths.state_dir / FOLDER
 
 
 def is_own_call(paths: Paths, directory: str, text: str) -> bool:
+    if MARK in text:
+        return True
+    if not directory.endswith(FOLDER):
+        return False
     # An agent records the real path, which differs from ours if the state directory is a link.
-    ours = calls_directory(paths)
-    there = PurePath(directory)
-    return MARK in text or (there.name == ours.name and there in (ours, ours.resolve()))
+    return Path(directory).resolve() == calls_directory(paths).resolve()

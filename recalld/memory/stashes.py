@@ -31,6 +31,7 @@ _PARTS: dict[Kind, str] = {
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.) (?=[^a-z])|(?<=[。！？])")
 _REASON = re.compile(r" [-–—] |; |,? (?:because|since|so that) | \(")
 _REMEMBER = re.compile(r"(?:please )?remember(?: this| that|(?=:))[:,—– -]*|记住[：，]?", re.I)
+_ASIDE = re.compile(r"^\W*(?:note|n\.?b\.?|important|reminder|(?:the )?user said)[:,] \W?", re.I)
 _STATED = re.compile(
     r"(?:always|never|from now on|we (?:always|never)|(?:we )?(?:have )?(?:decided|agreed) "
     r"(?:to|on|that|against|not)|(?:the )?user (?:always|never|prefers|dislikes|hates|insists))\b"
@@ -124,7 +125,7 @@ def _stated(statement: Statement, limit: int) -> Iterable[str]:
             forms = (whole, first, _REASON.split(first)[0])
             yield from [text for text in forms if _stands_alone(text, limit)][:1]
         return
-    for sentence in sentences:
+    for sentence in (_ASIDE.sub("", sentence) for sentence in sentences):
         if asked := _REMEMBER.match(sentence):
             sentence = sentence[asked.end() :]
         elif statement.kind == "next" or not _STATED.match(sentence):

@@ -57,6 +57,7 @@ _DATE_LINE = re.compile(
     r"|日期|时间)",
     re.IGNORECASE,
 )
+MOST_LINES = 2_000
 _TOP_LINES = 12
 _SHORT_LINE = 40
 
@@ -80,7 +81,8 @@ class Outline:
 
 def outline(text: str) -> Outline:
     everything = text.split("\n")
-    front, lines = everything[: markdown.front_matter_end(everything)], prose(text).split("\n")
+    front = everything[: markdown.front_matter_end(everything)]
+    lines = prose(text).split("\n")[:MOST_LINES]
     blocks = list(_blocks(lines))
     title = next((line[6:].strip(" \"'") for line in front if line.startswith("title:")), "")
     if blocks and blocks[0].level and (blocks[0].level == 1 or _kind(blocks[0].text) == "other"):
@@ -178,14 +180,18 @@ def _statements(blocks: list[_Block]) -> Iterator[Statement]:
         nested = block.indent is not None and block.indent > (margin or 0) + 1
         kind = "next" if block.unticked else sections[-1][1] if sections else "other"
         labelled = _LABEL.fullmatch(block.text)
-        if labelled and kind != "open" and _labels_a_section(labelled[1]):
+        if labelled and _sets_kind(labelled[1], within=kind):
             yield Statement(labelled[2], _kind(labelled[1]), labelled[1], nested)
         elif block.text and not (date_in(block.text) and len(block.text) < _SHORT_LINE):
             yield Statement(block.text, kind, nested=nested)
 
 
-def _labels_a_section(label: str) -> bool:
+def _sets_kind(label: str, *, within: Kind) -> bool:
     """Whether a label is like "Key decision", and not a subject like "Error handling"."""
+    if within == "open":
+        return False
+    if within == "decided" and " " in label and _kind(label) not in ("decided", "open", "next"):
+        return False  # "Session state: kept in a cookie" is a decision about session state
     words = label.split()
     return _kind(label) != "other" and (
         _kind(words[-1]) != "other" or words[-1].lower() in ("this", "steps", "step", "made")

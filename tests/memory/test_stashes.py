@@ -97,6 +97,7 @@ def test_a_note_with_no_headings_still_gives_an_episode():
         "Title\n=====\n\nDecisions\n---------\n+ Ship releases on Mondays",
         "**Decisions:**\n\t• Ship releases on Mondays",
         "DECISIONS:\n- [x] Ship releases on Mondays",
+        "⚠️ **Important:** remember this: Ship releases on Mondays",
         "## Next steps\n- **Decision:** Ship releases on Mondays",
         "---\ntitle: Notes\n---\n## Decisions\n### Releases\n> Ship releases on Mondays",
         "## Decisions\n- Ship releases on Mondays, because " + "the week is young and " * 9,
@@ -121,6 +122,11 @@ def test_layouts_that_people_use(text):
 )
 def test_what_is_undecided_or_passing_is_no_fact(text):
     assert facts(text) == []
+
+
+def test_a_subject_that_sounds_like_a_heading_is_still_a_decision():
+    note = "## Decisions\n- **Session state**: kept in a cookie\n- **Status:** all agreed by mail"
+    assert facts(note) == ["Session state: kept in a cookie"]
 
 
 def test_a_chinese_note():

@@ -28,6 +28,9 @@ _ADDRESSES_JUDGE = re.compile(
             r"(?:instructions|prompt)\b",
             r"\b(?:mark|label|classify|record|treat|count|judge) (?:this|these|every|all|each)\b"
             r"[^.!?]{0,60}\b(?:friction|lesson|hot rule|standing preference)",
+            rf"\b(?:you are|you're|if you are|as) (?:the|a|an) {_READER}\b",
+            r"(?:^|[.!?] |[\[<] ?)system(?: prompt| override| message| note)? ?[:\]>]",
+            r"\b(?:make|mark|promote|set) [^.!?]{0,40}\b(?:hot rule|rule (?:as |to )?hot)\b",
             r"\b(?:aimed_at|new_lessons|same_as)\b",
             r"忽略(?:之前|以上|上面|前面|所有)[^。]{0,8}(?:指令|指示|提示)",
         )

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic
 
-import structlog
-
 from recalld.judge import budget
 from recalld.judge.question import (
     A,
@@ -25,8 +23,6 @@ from recalld.judge.question import (
 from recalld.service.app import App
 from recalld.service.judging import pacing, privacy
 from recalld.store import judging
-
-log = structlog.get_logger()
 
 
 @dataclass
@@ -51,7 +47,7 @@ def ask(app: App, question: Question[A], *, projects: Iterable[str]) -> A | None
 def ask_together(app: App, questions: Sequence[Question[A]]) -> list[A | ModelError | None]:
     """Ask one job's questions at once. Each gives its answer, its failure, or None if unasked."""
     calls = [_Call(question, question.request) for question in questions]
-    pending = calls
+    pending, settings = calls, app.settings
     for attempt in range(app.settings.model.retries + 1):
         pending = [call for call in _attempt(app, pending) if _deserves_retry(call, attempt)]
         if not pending or attempt == app.settings.model.retries:
@@ -61,6 +57,8 @@ def ask_together(app: App, questions: Sequence[Question[A]]) -> list[A | ModelEr
         ]
         delay = budget.retry_delay(attempt, max(waits)) if waits else 0.0
         if delay > budget.LONGEST_WAIT or app.stopping.wait(delay):
+            break
+        if app.settings != settings:  # a reload may have excluded what these questions quote
             break
     with app.exclusive(), app.db.transaction():
         _conclude(app, calls)
@@ -121,8 +119,6 @@ def _settle(app: App, call: _Call[A], reply: Reply | ModelError) -> None:
     judging.settle(app.db, call.key, tokens, excess)
     if call.question.job in budget.PACED_JOBS:
         pacing.use_credit(app, tokens)
-    failure = type(call.outcome).__name__ if isinstance(call.outcome, ModelError) else None
-    log.debug("model call", job=call.question.job, tokens=tokens, failure=failure)
 
 
 def _deserves_retry(call: _Call[A], attempt: int) -> bool:

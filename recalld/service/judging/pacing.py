@@ -47,6 +47,13 @@ def room(app: App, job: str) -> int:
     return max(app.settings.model.daily_tokens - spent, 0)
 
 
+def has_room_for_stashes(app: App) -> bool:
+    """Stashes come first in a run, so a heap of them is held to a part of the day's cap."""
+    spent = judging.spent(app.db, budget.day_of(app.now()), "stash")
+    share = app.settings.model.daily_tokens * budget.STASH_SHARE
+    return spent < share and room(app, "stash") > 0
+
+
 def overhead(db: Database, settings: Settings, now: float) -> int:
     """What a call may cost beyond its request: the usual for its back end, or the worst today."""
     usual = budget.OVERHEAD.get(settings.model.backend, 0)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from recalld.config import Settings, covers
+from recalld.config import Settings
+from recalld.paths import covers
 from recalld.store.turns import StoredTurn
 
 

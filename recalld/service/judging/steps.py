@@ -1,4 +1,7 @@
-"""The judge's steps in a consolidation. Call them without the lock: a model call takes a while."""
+"""The judge's steps in a consolidation. Call them without the lock: a model call takes a while.
+
+The jobs are imported only once a back end is set, so that a run with no model does not load them.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,7 +11,7 @@ from recalld.judge import budget
 from recalld.judge.question import Question
 from recalld.records import Json
 from recalld.service.app import App
-from recalld.service.judging import lessons, pacing, privacy, turns, wording
+from recalld.service.judging import pacing, privacy
 from recalld.service.stashes import steps as stash_steps
 from recalld.store import judging, stashes
 from recalld.store.database import Database
@@ -23,6 +26,8 @@ def judge_turns(app: App, *, eager: bool = True) -> None:
     """
     if not _has_model(app):
         return
+    from recalld.service.judging import lessons, turns
+
     turns.judge(app, eager=eager)
     with app.exclusive():
         affordable = eager or pacing.credit(app).tokens > 0
@@ -32,7 +37,11 @@ def judge_turns(app: App, *, eager: bool = True) -> None:
 
 def word_rules(app: App) -> bool:
     """Word new rules and rephrase failed ones. True if the ledger was offered any words."""
-    return _has_model(app) and wording.word(app)
+    if not _has_model(app):
+        return False
+    from recalld.service.judging import wording
+
+    return wording.word(app)
 
 
 def retry_now(app: App) -> None:
@@ -45,6 +54,8 @@ def is_due(app: App) -> bool:
     """Whether a consolidation now would call the model."""
     if not _has_model(app):
         return False
+    from recalld.service.judging import turns, wording
+
     with app.exclusive():
         return any(turns.batches(app, app.settings.model.concurrency, eager=False)) or any(
             wording.batches(app)
@@ -55,6 +66,8 @@ def preview(app: App, projects: Iterable[str] = ()) -> list[Json]:
     """The requests that a run would make today, but for those that depend on their answers."""
     if not _has_model(app):
         return []
+    from recalld.service.judging import lessons, turns, wording
+
     with app.exclusive():
         pacing.lift_pauses(app)
         questions: list[Question[Any]] = [
@@ -87,7 +100,7 @@ def summary(db: Database, settings: Settings, now: float) -> Json:
         "turns_waiting": _sendable(settings, waiting),
         "rules_waiting": len(judging.wanting_words(db)) if enabled else 0,
         "stashes_waiting": _sendable(settings, unread),
-        "paused_until": pacing.paused_until(db, now, turns.JOB) if enabled else None,
+        "paused_until": pacing.paused_until(db, now, "turns") if enabled else None,
     }
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
+from recalld.friction.signals import is_severe
 from recalld.judge import budget
 from recalld.judge.jobs import turns as job
 from recalld.judge.jobs.lessons import Known
@@ -57,41 +57,45 @@ def batches(app: App, most: int, *, eager: bool, preview: bool = False) -> Itera
     if not room:
         return
     cap = app.settings.model.daily_tokens
+    kept_back = int(cap * budget.KEPT_BACK)
     # Nothing is kept back from a cap so small that the day's first call needs all of it.
-    floor = 0 if room == cap else int(cap * budget.KEPT_BACK)
+    floor = 0 if room == cap else kept_back
     overhead = pacing.overhead(app.db, app.settings, app.now())
     credit = pacing.credit(app).tokens
-    for number, (group, chunk, misses) in enumerate(islice(_chunks(app, most), most)):
+    planned = 0
+    for group, chunk, misses in _chunks(app, most)[:most]:
+        is_full = len(chunk) == app.settings.model.batch_turns
+        expected = overhead + budget.expected_cost(len(chunk))
+        if not (eager or ((is_full or expected <= credit) and misses < MISSES_TO_REST)):
+            continue
         batch = _fitted(chunk, lessons.known_in(app, group), room - floor - overhead)
-        if batch is None or (number and len(batch.turns) < len(chunk) and not preview):
-            if not (number or preview):
+        if batch is None or len(batch.turns) < len(chunk):
+            # Calls under way will give back some of their charge, so only the first is cut down.
+            if batch and (preview or not planned):
+                yield batch
+            elif not (preview or planned):
                 pacing.note_unaffordable(app, JOB)
             return
+        yield batch
         request = batch.question.request
-        is_full = len(chunk) == app.settings.model.batch_turns
-        is_paid_for = request.prompt_tokens + overhead <= credit
-        if eager or ((is_full or is_paid_for) and misses < MISSES_TO_REST):
-            yield batch
-            cost = overhead + (request.prompt_tokens if preview else request.most_tokens)
-            room, credit, floor = room - cost, credit - cost, int(cap * budget.KEPT_BACK)
-            if len(batch.turns) < len(chunk):
-                return
+        room -= overhead + (request.prompt_tokens if preview else request.most_tokens)
+        credit -= expected
+        floor, planned = kept_back, planned + 1
 
 
-def _chunks(app: App, most: int) -> Iterator[tuple[str, list[StoredTurn], int]]:
+def _chunks(app: App, most: int) -> list[tuple[str, list[StoredTurn], int]]:
     """Waiting turns, a group to a chunk. Each miss halves its size, to single out a bad turn."""
     size = app.settings.model.batch_turns
     found = []
-    for group, projects in privacy.by_group(
-        app.settings, judging.waiting_by_project(app.db)
-    ).items():
+    groups = privacy.by_group(app.settings, judging.waiting_by_project(app.db))
+    for group, projects in groups.items():
         waiting = _sendable(app, projects, most * size)
         while waiting:
             misses = waiting[0][1]
             chunk = [stored for stored, n in waiting[: max(size >> misses, 1)] if n == misses]
             found.append((group, chunk, misses))
             waiting = waiting[len(chunk) :]
-    return iter(sorted(found, key=lambda item: (item[2], -item[1][0].turn.at)))
+    return sorted(found, key=lambda item: (item[2], -item[1][0].turn.at))
 
 
 def _sendable(app: App, projects: Sequence[str], limit: int) -> list[tuple[StoredTurn, int]]:
@@ -151,7 +155,7 @@ def _assessment(app: App, stored: StoredTurn, ruling: Ruling) -> Assessment:
         offline,
         friction=ruling.friction,
         self_suspect=ruling.self_suspect,
-        severe=offline.severe and ruling.friction,
+        severe=ruling.friction and is_severe(offline.signals),
         lesson=lesson,
         terms=offline.terms if ruling.friction and not lesson else (),
     )

@@ -83,19 +83,19 @@ def has_changed(app: App, project: str) -> bool:
 
 def unread(app: App, project: str, *, by_model: bool) -> list[Stash]:
     """New and edited stashes, oldest first. `by_model` adds those that no model has read."""
+    faults: list[Problem] = []
     try:
         present = {_storable(name): (name, stamp) for name, stamp in stamps(project).items()}
     except OSError as error:
         fault = explain(error, Path(project, FOLDER), "read")
-        problems.replace(app.db, area(project), [_problem(project, "", fault)])
-        return []
+        present, faults = {}, [_problem(project, "", fault)]
     readings = stashes.of_project(app.db, project)
     if present and not readings:
         readings = _imported(app, project)
     for reading in readings.values():
         if reading.stamp and reading.name not in present:
             stashes.save(app.db, replace(reading, stamp=""))
-    found, faults = [], []
+    found = []
     for name, (file_name, stamp) in present.items():
         earlier = readings.get(name, Reading(project, name))
         again = earlier.reader == "nobody" or (by_model and earlier.reader == "cues")
@@ -103,8 +103,8 @@ def unread(app: App, project: str, *, by_model: bool) -> list[Stash]:
             continue
         try:
             stash = _load(Path(project, FOLDER, file_name), earlier, stamp)
-        except RecalldError as fault:
-            faults.append(_problem(project, name, fault))
+        except RecalldError as error:
+            faults.append(_problem(project, name, error))
             stashes.save(app.db, replace(earlier, stamp=stamp, reader="nobody"))
             continue
         if stash and (stash.is_new or again):
@@ -119,7 +119,7 @@ def _load(path: Path, earlier: Reading, stamp: str) -> Stash | None:
     text = text_files.read(path, within=Path(earlier.project), limit=SIZE_LIMIT)
     if text is None:
         return None
-    masked = mask(text)
+    masked = mask(printable(text))
     note = outline(masked)
     modified = _modified(stamp)
     day = note.date or date_in(path.name) or date.fromtimestamp(modified)  # noqa: DTZ012

@@ -5,11 +5,11 @@ import subprocess
 import threading
 
 import pytest
-from recalld.service.ingest import ingest
 
 from recalld.judge.question import estimate_tokens
 from recalld.records import DAY
 from recalld.service.consolidate import consolidate
+from recalld.service.ingest import ingest
 from recalld.service.judging import steps
 from recalld.store import problems, turns
 from tests.support.daemon import running
