@@ -43,7 +43,7 @@ def with_sections(path: Path, wanted: Mapping[str, str]) -> Edit:
             undo["unterminated"] = _text_digest(result)
         for name, body in wanted.items():
             # Markers that the user placed stay theirs, and get back what they held.
-            undo["sections"].setdefault(name, mask(found[name]) if name in found else None)
+            undo["sections"].setdefault(name, _storable(found[name]) if name in found else None)
             result = sections.put(result, path, name, body)
         for name, original in undo["sections"].items():
             if name not in wanted and name in found:
@@ -102,6 +102,12 @@ def reversal(entry: Written) -> Edit:
 def shown(content: bytes | None, path: Path) -> str:
     """A file's content as it may be stored or printed."""
     return mask(text.tidy(text.decode(content or b"", path)[0]))
+
+
+def _storable(body: str) -> str:
+    """A section's former content: to the byte, unless it holds a secret."""
+    tidy = text.tidy(body)
+    return body if mask(tidy) == tidy else mask(tidy)
 
 
 def _restore(current: str, path: Path, name: str, original: str | None) -> str:

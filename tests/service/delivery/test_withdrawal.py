@@ -74,11 +74,11 @@ def test_what_the_user_wrote_since_stays(app, home):
 
 
 def test_markers_that_the_user_placed_get_back_what_they_held(app, home):
-    marked = "<!-- MEMORY:START -->\n@old.md\n<!-- MEMORY:END -->\n"
+    marked = "<!-- MEMORY:START -->\n@café.md\n<!-- MEMORY:END -->\n".encode("cp1252")
     root = home.repository(files={"AGENT.md": marked})
     publish(app, root)
     withdraw_project(app, str(root))
-    assert (root / "AGENT.md").read_text() == marked
+    assert (root / "AGENT.md").read_bytes() == marked
 
 
 def test_a_link_put_in_place_of_a_file_is_not_followed(app, home):
