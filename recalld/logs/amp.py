@@ -5,7 +5,7 @@ The format is known only from other people's readers. Current Amp keeps threads 
 
 from pathlib import Path
 
-from recalld.logs.fields import digest, local_path, mapping, mappings, name, string, text_of
+from recalld.logs.fields import digest, local_path, mapping, mappings, moment, name, string, text_of
 from recalld.logs.reader import Reader
 from recalld.paths import Paths
 from recalld.records import Json
@@ -52,7 +52,7 @@ class AmpReader(Reader):
             self._result(name(result.get("toolUseID")), mapping(result.get("run")))
         if results or not self.session:
             return
-        text, sent = text_of(content), mapping(message.get("meta")).get("sentAt")
+        text, sent = text_of(content), moment(mapping(message.get("meta")).get("sentAt"))
         # A fork's copy keeps the time at which it was sent, where messages have one.
         place = (sent,) if sent else (self.session.id, self.tally.prompts)
         self.prompt(digest(*place, text), self.time_of(sent), text)

@@ -66,7 +66,7 @@ class AntigravityReader(Reader):
         session = self.session or self.begin(*self._conversation(), at)
         if "<USER_REQUEST>" in content:
             content = content.partition("<USER_REQUEST>")[2].partition("</USER_REQUEST>")[0]
-        self.prompt(digest(session.id, record.get("step_index"), content), at, content)
+        self.prompt(digest(session.id, self.tally.prompts, content), at, content)
 
     def _conversation(self) -> tuple[str, str]:
         """Its id, and its directory if it is still the newest conversation there."""

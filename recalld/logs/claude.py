@@ -33,7 +33,8 @@ _HEAD = rb"""
               | (?P<words>text","text":"%b)
               | (?P<thinking>thinking") )
           | (?<=\{"role":"user","content":)
-            (?P<success>\[\{"tool_use_id":"[^"]*+","type":"tool_result")
+            (?P<success>\[\{"tool_use_id":"[^"]*+","type":"tool_result","content":
+                (?!(?:\[\{"type":"text","text":)?"(?:The\ user\ doesn|Exit\ code)))
         )
       | (?<="type":"progress","data":)
       | (?<="attachment":)\{"type":"(?!queued_command|instructions)

@@ -16,6 +16,7 @@ class Cursor:
     check: int = 0  # a checksum of the log's first bytes and of those before `offset`
     state: bytes = b"{}"  # the reader's ids and counts
     context: bytes = b"{}"  # the masked text that the next turn will need
+    directory: str | None = None  # where that text was written; None if nobody knows
     skipped: int = 0  # lines that were broken or of an unknown kind
     repaired: int = 0
     oversized: int = 0
@@ -28,5 +29,4 @@ class Cursor:
 class Reading:
     cursor: Cursor
     excerpts: tuple[Excerpt, ...] = ()
-    directory: str | None = None  # whose text the cursor's context is; None if nobody knows
     more: bool = False  # it stopped early, to bound its time and memory

@@ -16,7 +16,7 @@ from recalld.records import CONTEXT_LIMIT, TEXT_LIMIT, Action, Agent, Json, Sess
 Result = Literal["ok", "error", "rejected", "interrupted", "unknown"]
 Via = Literal["prompt", "queued", "rejection"]
 
-_LOOP = 3  # failures of the same call
+_LOOP = 3  # failures of the same command
 _BURST_SECONDS = 60
 _REMEMBERED = 20  # failures, and interrupts
 _DETAIL_LIMIT = 200  # characters kept of a command, and of an error
@@ -48,7 +48,7 @@ class Dialogue:
     _words_are_masked: bool = True
     _action: _Call | None = None
     _failed_commands: int = 0
-    _failures: list[int] = field(default_factory=list)  # a checksum of each call that failed
+    _failures: list[int] = field(default_factory=list)  # a checksum of each command that failed
     _interrupts: list[float] = field(default_factory=list)
     _stopped: bool = False
     _drafts: dict[str, Json] = field(default_factory=dict)
@@ -121,6 +121,7 @@ class Dialogue:
         self._failed_commands += command
         if call:
             call.result, call.error = "error", clip(error.strip(), _DETAIL_LIMIT)
+        if call and command:
             checksum = zlib.crc32(f"{call.tool} {call.masked().target}".encode())
             self._failures = [*self._failures[-_REMEMBERED:], checksum]
 

@@ -84,7 +84,7 @@ def moment(value: object) -> float:
     return float(seconds) if 0 < seconds < _LAST_SECOND else 0.0
 
 
-def digest(*parts: object) -> str:
+def digest(*parts: str | float | None) -> str:
     """An id for something that its log does not name."""
     joined = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
     return hashlib.blake2b(joined, digest_size=16).hexdigest()

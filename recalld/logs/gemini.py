@@ -128,7 +128,11 @@ class GeminiReader(Reader):
         for thought in mappings(message.get("thoughts"))[:1]:
             self.dialogue.thought(string(thought.get("description")))
         text = text_of(message.get("content"))
-        if text and not text.startswith(_PLACEHOLDER) and self._is_news(message.get("id"), text):
+        if (
+            text
+            and not text.startswith(_PLACEHOLDER)
+            and self._is_news(name(message.get("id")), text)
+        ):
             self.answer(text)
         for call in mappings(message.get("toolCalls")):
             call_id, status = name(call.get("id")), call.get("status")
@@ -152,7 +156,7 @@ class GeminiReader(Reader):
         else:
             self.dialogue.succeeded()
 
-    def _is_news(self, subject: object, event: str) -> bool:
+    def _is_news(self, subject: str | float, event: str) -> bool:
         """Whether an event is told for the first time, and not by a message written again."""
         key, seen = digest(subject, event)[:12], self.state.get("seen", [])
         if key in seen:

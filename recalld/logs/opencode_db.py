@@ -31,6 +31,7 @@ _CONTEXT_PROMPTS = 4
 # Parts are most of the file, and have no index by time. Only the newest are still updated.
 _LIVE_PARTS = 2_000
 _SETTLED_SECONDS = 1
+_PASSING_ERRORS = ("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_READONLY")
 
 _CHANGES = """
     SELECT session_id, min(time_created) FROM message
@@ -38,7 +39,7 @@ _CHANGES = """
         SELECT message_id FROM part
         WHERE rowid > :part - :live AND (rowid > :part OR time_updated >= :updated) AND :message
     )
-    GROUP BY session_id ORDER BY 2 DESC
+    GROUP BY session_id ORDER BY 2
 """
 _MARKS = """
     SELECT (SELECT max(rowid) FROM message), (SELECT max(rowid) FROM part),
@@ -72,8 +73,8 @@ def read_database(cursor: Cursor, stamp: Stamp, *, is_expected: bool) -> Reading
             db.set_authorizer(_only_conversations)
             return _read(db, cursor, stamp)
     except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
-            raise TimeoutError(0, "opencode has it locked") from error
+        if getattr(error, "sqlite_errorname", "").startswith(_PASSING_ERRORS):
+            raise OSError(0, str(error)) from error
         fix = "Upgrade recalld if opencode has changed its tables, or else check the file."
         raise LogError(f"SQLite says: {error}", fix) from error
 
@@ -93,19 +94,22 @@ def _only_conversations(action: int, table: str | None, *_: str | None) -> int:
 
 
 def _read(db: sqlite3.Connection, cursor: Cursor, stamp: Stamp) -> Reading:
-    state = orjson.loads(cursor.state) if cursor.stamp.inode == stamp.inode else {}
+    state = orjson.loads(cursor.state)
+    if state.get("inode") != stamp.inode:
+        state = {}
     waiting = state.get("waiting")
     marks = state.get("marks", {"message": 0, "part": 0, "updated": 0})
     if not waiting:
         waiting = db.execute(_CHANGES, marks | {"live": _LIVE_PARTS}).fetchall()
         newest = db.execute(_MARKS).fetchone()
         marks = {mark: value or 0 for mark, value in zip(marks, newest, strict=True)}
-    # A later reading of the rest comes after these marks, so it takes one more to be up to date.
-    more = len(waiting) > _SESSIONS_AT_ONCE or bool(state.get("waiting"))
+    batch, rest = waiting[:_SESSIONS_AT_ONCE], waiting[_SESSIONS_AT_ONCE:]
+    # The marks date from the first batch, so after the last it takes one more look to be current.
+    more = bool(rest or state.get("waiting"))
 
     excerpts: list[Excerpt] = []
     tally = Tally()
-    for session, changed_from in waiting[-_SESSIONS_AT_ONCE:][::-1]:
+    for session, changed_from in batch:
         excerpts += _read_session(db, session, changed_from, tally)
     # A write in the same tick of the file system's clock would leave the stamp as it is.
     is_settled = not more and abs(time.time() - stamp.modified / 1e9) > _SETTLED_SECONDS
@@ -113,7 +117,7 @@ def _read(db: sqlite3.Connection, cursor: Cursor, stamp: Stamp) -> Reading:
         cursor.path,
         "opencode",
         stamp if is_settled else stamp.unfinished(),
-        state=orjson.dumps({"marks": marks, "waiting": waiting[:-_SESSIONS_AT_ONCE]}),
+        state=orjson.dumps({"inode": stamp.inode, "marks": marks, "waiting": rest}),
         skipped=max(cursor.skipped, tally.broken + tally.unknown),
         mute=tally.is_mute,
     )

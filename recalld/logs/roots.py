@@ -65,28 +65,18 @@ def find_logs(root: Root, under: str) -> Iterator[tuple[str, Stamp | OSError]]:
 
     No file is opened.
     """
-    (prefix, suffixes), name = root.affixes, os.path.basename(under)
-    is_log = under == str(root.path) or (name.startswith(prefix) and name.endswith(suffixes))
     if any(part in root.passed_over for part in Path(under).relative_to(root.path).parts):
         return
-    try:
-        found = os.stat(under)
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    except OSError as error:
-        yield under, error
-        return
-    if stat.S_ISDIR(found.st_mode):
-        yield from _walk(root, under, {(found.st_dev, found.st_ino)})
-    elif stat.S_ISREG(found.st_mode) and is_log:
-        yield under, stamp_of(under, found)
+    (prefix, suffixes), name = root.affixes, os.path.basename(under)
+    if os.path.isdir(under):
+        yield from _walk(root, under)
+    elif under == str(root.path) or (name.startswith(prefix) and name.endswith(suffixes)):
+        yield from _look_at(under)
 
 
-def _walk(
-    root: Root, top: str, visited: set[tuple[int, int]]
-) -> Iterator[tuple[str, Stamp | OSError]]:
+def _walk(root: Root, top: str) -> Iterator[tuple[str, Stamp | OSError]]:
     (prefix, suffixes), passed_over = root.affixes, root.passed_over
-    folders = [top]
+    folders, linked = [top], {os.path.realpath(top)}
     while folders:
         folder = folders.pop()
         try:
@@ -97,25 +87,38 @@ def _walk(
                 yield folder, error
             continue
         for entry in entries:
-            try:
-                if (
-                    entry.name.endswith(suffixes)
-                    and entry.name.startswith(prefix)
-                    and entry.is_file()
-                ):
-                    yield entry.path, stamp_of(entry.path, entry.stat())
-                elif entry.is_dir() and _is_first_visit(entry, visited):
+            if _is_folder(entry):
+                if _is_first_visit(entry, linked):
                     folders.append(entry.path)
-            except OSError as error:
-                if not isinstance(error, FileNotFoundError):
-                    yield entry.path, error
+            elif entry.name.endswith(suffixes) and entry.name.startswith(prefix):
+                yield from _look_at(entry.path)
 
 
-def _is_first_visit(folder: os.DirEntry[str], visited: set[tuple[int, int]]) -> bool:
-    """Links are followed, but each only once, since one may lead back up."""
+def _look_at(path: str) -> Iterator[tuple[str, Stamp | OSError]]:
+    try:
+        found = os.stat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        if os.path.islink(path):
+            yield path, OSError(0, "it is a link to nothing")
+    except OSError as error:
+        yield path, error
+    else:
+        is_file = stat.S_ISREG(found.st_mode)
+        yield path, stamp_of(path, found) if is_file else OSError(0, "it is not a file")
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
+
+
+def _is_first_visit(folder: os.DirEntry[str], linked: set[str]) -> bool:
+    """Links are followed, but to each place only once, since one may lead back up."""
     if not folder.is_symlink():
         return True
-    found = folder.stat()
-    is_first = (found.st_dev, found.st_ino) not in visited
-    visited.add((found.st_dev, found.st_ino))
+    real = os.path.realpath(folder.path)
+    is_first = real not in linked
+    linked.add(real)
     return is_first

@@ -9,19 +9,22 @@ Skimming never changes the turns. A `Layout` matches only the exact bytes that a
 a line with other spacing, key order or line end is simply decoded.
 """
 
+from collections.abc import Mapping
+
 from recalld.logs.fields import decode
 from recalld.logs.reader import Reader
 from recalld.records import Json
 
 Block = bytes | bytearray
+_Held = list[tuple[str, int, int]]  # the group that each line matched, and its bounds
 
 # The groups that a layout may have, and what a line of each tells. Clients tell some things twice.
-_KINDS = {
+_TELLS = {
     "words": "words",
     "echo": "words",
     "thinking": "thinking",
     "call": "call",
-    "ran": "ran",
+    "ran": "call",
     "success": "success",
 }
 _CLOSING_BRACE = ord("}")
@@ -32,7 +35,7 @@ def read_lines(reader: Reader, block: Block, start: int, stop: int, limit: int) 
     match = reader.layout.head.match if reader.layout else None
     exceptions = reader.layout.exceptions if reader.layout else {}
     find = block.find
-    held: dict[str, list[int]] = {}  # where the lines of each kind start
+    held: _Held = []
     wanted = _wanted(reader)
     end = start - 1
     while (start := end + 1) < stop:
@@ -43,42 +46,54 @@ def read_lines(reader: Reader, block: Block, start: int, stop: int, limit: int) 
         if match and block[end - 1] == _CLOSING_BRACE and (head := match(block, start, end)):
             if not (group := head.lastgroup):
                 continue
-            exception = exceptions.get(group)
-            if group not in wanted and not (exception and find(exception, start, end) >= 0):
-                held.setdefault(_KINDS[group], []).append(start)
+            line = (group, start, end)
+            if not (wanted and (group in wanted or _is_exception(exceptions, block, *line))):
+                held.append(line)
                 continue
         if (record := _decode(reader, block[start:end])) is not None:
             if held:
-                _release(reader, block, held)
+                _release(reader, exceptions, block, held)
             reader.read(record)
             if reader.is_finished:
                 return
             wanted = _wanted(reader)
-    _release(reader, block, held)
+    _release(reader, exceptions, block, held)
 
 
 def _wanted(reader: Reader) -> tuple[str, ...]:
     """The groups whose next line matters, even if another of its kind follows."""
     if reader.needs_every_record:
-        return tuple(_KINDS)
+        return tuple(_TELLS)
     if turn := reader.dialogue.unanswered:
         return ("words", "echo") if "thinking" in turn else ("words", "echo", "thinking")
     return ()
 
 
-def _release(reader: Reader, block: Block, held: dict[str, list[int]]) -> None:
-    held.pop("thinking", None)
-    last: dict[int, Json | None] = {}
-    if successes := held.pop("success", None):
-        last[successes[-1]] = None  # the largest lines of all, and their start says enough
-    for starts in held.values():
-        for start in reversed(starts):
-            if (record := _decode(reader, block[start : block.find(b"\n", start)])) is not None:
-                last[start] = record
+def _is_exception(
+    exceptions: Mapping[str, bytes], block: Block, group: str, start: int, end: int
+) -> bool:
+    return group in exceptions and block.find(exceptions[group], start, end) >= 0
+
+
+def _release(reader: Reader, exceptions: Mapping[str, bytes], block: Block, held: _Held) -> None:
+    """Go back until the last words and the last call are found, and act on what matters."""
+    missing = {"words", "call"}
+    records: list[Json | None] = []
+    for group, start, end in reversed(held):
+        tells = _TELLS[group]
+        if tells == "success" and "call" not in missing:
+            continue
+        if tells in missing or _is_exception(exceptions, block, group, start, end):
+            if (record := _decode(reader, block[start:end])) is not None:
+                records.append(record)
+                missing.discard(tells)
+            if not missing:
                 break
+        elif tells == "success":
+            records.append(None)  # the largest lines of all, and their start says enough
     held.clear()
-    for start in sorted(last):
-        if (record := last[start]) is None:
+    for record in reversed(records):
+        if record is None:
             reader.dialogue.succeeded()
         else:
             reader.read(record)

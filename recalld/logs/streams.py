@@ -4,15 +4,16 @@ import codecs
 import io
 import os
 from collections.abc import Iterator
-from typing import BinaryIO
+from contextlib import suppress
 
 from recalld.logs.faults import LogError
 
 BLOCK = 1 << 20
+_COMPRESSED_STEP = 256  # bytes, which can stand for 8 MiB at most
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
-def open_log(path: str) -> BinaryIO:
+def open_log(path: str) -> io.BufferedReader:
     # Without O_NONBLOCK, a pipe put in a log's place would block for ever.
     return open(path, "rb", opener=lambda path, flags: os.open(path, flags | os.O_NONBLOCK))
 
@@ -22,7 +23,7 @@ def is_packed(head: bytes) -> bool:
     return head.startswith(_ZSTD_MAGIC) or _foreign_encoding(head) is not None
 
 
-def unpack(file: BinaryIO, head: bytes) -> BinaryIO:
+def unpack(file: io.BufferedReader, head: bytes) -> io.BufferedReader:
     pieces = _decompress(file) if head.startswith(_ZSTD_MAGIC) else _transcode(file, head)
     return io.BufferedReader(_Pieces(pieces))
 
@@ -41,24 +42,30 @@ def _foreign_encoding(head: bytes) -> str | None:
     return "utf-8" if b"}\r{" in head else None  # lines that end in a bare CR
 
 
-def _transcode(file: BinaryIO, head: bytes) -> Iterator[bytes]:
+def _transcode(file: io.BufferedReader, head: bytes) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(_foreign_encoding(head) or "utf-8")("replace")
     lines = io.IncrementalNewlineDecoder(decoder, translate=True)
     while data := file.read(BLOCK):
         yield lines.decode(data).encode()
 
 
-def _decompress(file: BinaryIO) -> Iterator[bytes]:
+def _decompress(file: io.BufferedReader) -> Iterator[bytes]:
+    """Unlike zstandard's own stream, this notices a file that was cut short."""
     import zstandard
 
-    stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-    try:
-        while data := stream.read(zstandard.DECOMPRESSION_RECOMMENDED_OUTPUT_SIZE):
-            yield data
-    except zstandard.ZstdError as error:
-        raise LogError(
-            "its compressed data is damaged", "Restore the file from a backup, or delete it."
-        ) from error
+    decompressor = zstandard.ZstdDecompressor()
+    frame, output, is_whole = decompressor.decompressobj(), bytearray(), False
+    with suppress(zstandard.ZstdError):
+        while data := frame.unused_data or file.read(_COMPRESSED_STEP):
+            frame, is_whole = decompressor.decompressobj() if frame.eof else frame, False
+            output += frame.decompress(data)
+            is_whole = frame.eof
+            if len(output) >= BLOCK:
+                yield bytes(output)
+                output.clear()
+    yield bytes(output)
+    if not is_whole:
+        raise LogError("its compressed data is damaged", "Restore it from a backup, or delete it.")
 
 
 class _Pieces(io.RawIOBase):

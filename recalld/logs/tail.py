@@ -10,8 +10,8 @@ import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from io import BufferedReader
 from itertools import islice
-from typing import BinaryIO
 
 import orjson
 
@@ -53,7 +53,9 @@ def read_log(cursor: Cursor, expected: Agent | None, limit: int) -> Reading:
     return read_database(cursor, stamp, is_expected=expected == "opencode")
 
 
-def _read_afresh(file: BinaryIO, cursor: Cursor, expected: Agent | None, limit: int) -> Reading:
+def _read_afresh(
+    file: BufferedReader, cursor: Cursor, expected: Agent | None, limit: int
+) -> Reading:
     if document := _document(cursor.path, file, limit):
         return _read_document(document, cursor, expected)
     file.seek(0)
@@ -70,7 +72,7 @@ def _read_afresh(file: BinaryIO, cursor: Cursor, expected: Agent | None, limit: 
     return reading if is_settled else replace(reading, cursor=replace(reading.cursor, offset=0))
 
 
-def _continues(file: BinaryIO, cursor: Cursor, stamp: Stamp) -> bool:
+def _continues(file: BufferedReader, cursor: Cursor, stamp: Stamp) -> bool:
     return (
         0 < cursor.offset <= stamp.size
         and cursor.stamp.inode == stamp.inode
@@ -78,13 +80,13 @@ def _continues(file: BinaryIO, cursor: Cursor, stamp: Stamp) -> bool:
     )
 
 
-def _check(file: BinaryIO, offset: int) -> int:
+def _check(file: BufferedReader, offset: int) -> int:
     size = min(offset, _PROOF)
     first, last = (os.pread(file.fileno(), size, at) for at in (0, offset - size))
     return zlib.crc32(first + last)
 
 
-def _first_records(file: BinaryIO, limit: int) -> Iterator[Json]:
+def _first_records(file: BufferedReader, limit: int) -> Iterator[Json]:
     for line in islice(iter(lambda: file.readline(limit), b""), _DETECTION_LINES):
         if len(line) == limit:
             return
@@ -92,7 +94,7 @@ def _first_records(file: BinaryIO, limit: int) -> Iterator[Json]:
             yield record
 
 
-def _read_on(file: BinaryIO, cursor: Cursor, stamp: Stamp, limit: int) -> Reading:
+def _read_on(file: BufferedReader, cursor: Cursor, stamp: Stamp, limit: int) -> Reading:
     reader = _reader_at(cursor, stamp)
     file.seek(cursor.offset)
     unread = stamp.size - cursor.offset
@@ -100,13 +102,14 @@ def _read_on(file: BinaryIO, cursor: Cursor, stamp: Stamp, limit: int) -> Readin
     offset = stamp.size if reader.is_finished else cursor.offset + used
     stamp = stamp.unfinished() if more else stamp
     moved = replace(cursor, stamp=stamp, offset=offset, check=_check(file, offset))
-    return replace(_reading(reader, moved), more=more and not reader.is_undecided)
+    reading = _reading(reader, moved)
+    return replace(reading, more=True) if more and not reader.is_undecided else reading
 
 
 def _read_packed(
-    file: BinaryIO, head: bytes, cursor: Cursor, expected: Agent | None, limit: int
+    file: BufferedReader, head: bytes, cursor: Cursor, expected: Agent | None, limit: int
 ) -> Reading:
-    def unpacked() -> BinaryIO:
+    def unpacked() -> BufferedReader:
         file.seek(0)
         return streams.unpack(file, head)
 
@@ -120,12 +123,12 @@ def _read_packed(
     try:
         _feed(reader, unpacked(), limit, streams.BLOCK, None)
     except LogError as error:  # what came before the damage still counts
-        return _reading(reader, cursor, *error.args)
+        return _reading(reader, cursor, error.cause, error.fix)
     return _reading(reader, cursor)
 
 
 def _feed(
-    reader: Reader, file: BinaryIO, limit: int, size: int, stride: int | None
+    reader: Reader, file: BufferedReader, limit: int, size: int, stride: int | None
 ) -> tuple[int, bool]:
     """Give a reader the lines to come. Returns the bytes used, and whether `stride` ended it."""
     block = bytearray(min(size + 1, streams.BLOCK))
@@ -136,13 +139,13 @@ def _feed(
         if filled == len(block):
             block.extend(bytes(min(filled, limit + 2 - filled)))
         with memoryview(block) as view:
-            count = file.readinto(view[filled:])  # type: ignore[attr-defined]
+            count = file.readinto1(view[filled:])
         if not count:
             break
         filled += count
-        stop = _take_lines(reader, block, filled, limit)
-        block[: filled - stop] = block[stop:filled]
-        used, filled = used + stop, filled - stop
+        if stop := _take_lines(reader, block, filled, limit):
+            block[: filled - stop] = block[stop:filled]
+            used, filled = used + stop, filled - stop
     # A last line without a newline is whole if it decodes, since no part of an object does.
     if filled and not reader.is_finished and (last := _whole(block[:filled])):
         read_lines(reader, last, 0, len(last), limit)
@@ -171,7 +174,7 @@ def _whole(line: bytearray) -> bytearray | None:
     return line + b"\n" if line.rstrip().endswith(b"}") and decode(line)[0] else None
 
 
-def _document(path: str, file: BinaryIO, limit: int) -> Json | None:
+def _document(path: str, file: BufferedReader, limit: int) -> Json | None:
     """A log that is one JSON object with a list of messages, if this is one."""
     if not path.endswith(".json"):
         return None
@@ -214,6 +217,7 @@ def _reading(reader: Reader, cursor: Cursor, cause: str = "", fix: str = "") -> 
         cursor,
         state=orjson.dumps(state),
         context=orjson.dumps(context),
+        directory=reader.directory,
         skipped=tally.broken + tally.unknown,
         repaired=tally.repaired,
         oversized=tally.oversized,
@@ -221,4 +225,4 @@ def _reading(reader: Reader, cursor: Cursor, cause: str = "", fix: str = "") -> 
         cause=cause,
         fix=fix,
     )
-    return Reading(cursor, tuple(reader.excerpts()), reader.directory)
+    return Reading(cursor, tuple(reader.excerpts()))

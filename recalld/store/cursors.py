@@ -47,8 +47,8 @@ def stamps(db: Database, under: str | None = None) -> dict[str, tuple[int, int, 
 
 def save(db: Database, cursor: Cursor, project: str | None) -> None:
     db.execute(
-        "INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(os.fsencode(cursor.path), cursor.agent, project, *cursor.stamp),
+        "INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(os.fsencode(cursor.path), cursor.agent, cursor.directory, project, *cursor.stamp),
         *(cursor.offset, cursor.check, cursor.skipped, cursor.repaired, cursor.oversized),
         *(cursor.mute, cursor.cause, cursor.fix, cursor.state, cursor.context),
     )
@@ -87,9 +87,13 @@ def counts(db: Database) -> dict[str, dict[str, int]]:
 
 
 def counts_in(db: Database, project: str) -> dict[str, int]:
-    """For each agent, the logs that hold a conversation in a project."""
-    query = "SELECT agent, count(*) FROM cursors WHERE project = ? GROUP BY agent"
-    return dict(db.execute(query, project).fetchall())
+    """For each agent, the logs of a project; or its conversations, where one log holds many."""
+    query = "SELECT agent, count(*) FROM {} WHERE project = ? GROUP BY agent"
+    return {
+        agent: count
+        for table in ("conversations", "cursors")
+        for agent, count in db.execute(query.format(table), project)
+    }
 
 
 def any_recognised(db: Database, under: str) -> bool:
@@ -121,6 +125,7 @@ def _decode(row: sqlite3.Row) -> Cursor:
         check=row["checksum"],
         state=row["state"],
         context=row["context"],
+        directory=row["directory"],
         skipped=row["skipped"],
         repaired=row["repaired"],
         oversized=row["oversized"],

@@ -22,53 +22,49 @@ class Job:
     cursor: Cursor
     expected: Agent | None
     stamp: Stamp  # as the scan saw it
-
-    @property
-    def size(self) -> int:
-        """About how many bytes there are to read."""
-        unread = self.stamp.size - self.cursor.offset
-        return unread if unread >= 0 else self.stamp.size
+    unread: int = 0  # about how many bytes there are to read
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     job: Job
     reading: Reading
-    assessments: tuple[tuple[Assessment, ...], ...]  # of the turns of each excerpt
+    assessments: tuple[tuple[Assessment, ...], ...] = ()  # of the turns of each excerpt
 
 
 def run(jobs: Sequence[Job], assess: Callable[[Turn], Assessment], limit: int) -> list[Outcome]:
-    outcomes = []
-    for job in jobs:
-        reading = _read(job, limit)
+    return [_attempt(job, assess, limit) for job in jobs]
+
+
+def _attempt(job: Job, assess: Callable[[Turn], Assessment], limit: int) -> Outcome:
+    """One log's trouble is written in its cursor, and never stops the others."""
+    try:
+        reading = read_log(job.cursor, job.expected, limit)
         excerpts = tuple(map(_with_briefs_only, reading.excerpts))
         assessments = tuple(tuple(map(assess, excerpt.turns)) for excerpt in excerpts)
-        outcomes.append(Outcome(job, replace(reading, excerpts=excerpts), assessments))
-    return outcomes
-
-
-def _read(job: Job, limit: int) -> Reading:
-    """One log's trouble is written in its cursor, and never stops the others."""
-    cursor = replace(job.cursor, agent=job.cursor.agent or job.expected)
-    try:
-        return read_log(job.cursor, job.expected, limit)
-    except FileNotFoundError:
-        return Reading(replace(cursor, stamp=cursor.stamp.unfinished()))
+        return Outcome(job, replace(reading, excerpts=excerpts), assessments)
+    except FileNotFoundError:  # moved since the scan
+        return _failure(job, job.cursor.stamp.unfinished(), "", "")
     except OSError as error:
         # Mending permissions does not change a stamp, so every scan must try again.
-        stamp, (cause, fix) = cursor.stamp.unfinished(), describe(error)
+        return _failure(job, job.cursor.stamp.unfinished(), *describe(error))
     except LogError as error:
-        stamp, (cause, fix) = job.stamp, error.args
+        return _failure(job, job.stamp, error.cause, error.fix)
     except Exception as error:
         # The message could quote the log, so only the type is told.
-        cause, fix = f"recalld failed on it with {type(error).__name__}", "Please report this."
-        stamp = job.stamp
-    return Reading(replace(cursor, stamp=stamp, cause=cause, fix=fix))
+        cause = f"recalld failed on it with {type(error).__name__}"
+        return _failure(job, job.cursor.stamp.unfinished(), cause, "Please report this as a bug.")
+
+
+def _failure(job: Job, stamp: Stamp, cause: str, fix: str) -> Outcome:
+    agent = job.cursor.agent or job.expected
+    cursor = replace(job.cursor, agent=agent, stamp=stamp, cause=cause, fix=fix)
+    return Outcome(job, Reading(cursor))
 
 
 def describe(error: OSError) -> tuple[str, str]:
     """The cause and fix of a failure to read a log or list a folder."""
-    fix = _PERMISSIONS if isinstance(error, PermissionError) else "Check the disk that holds it."
+    fix = _PERMISSIONS if isinstance(error, PermissionError) else "Check it and its disk."
     return error.strerror or type(error).__name__, fix
 
 

@@ -8,11 +8,29 @@ import os
 import pickle
 import sys
 import threading
+from collections.abc import Callable
+from dataclasses import fields
+from operator import attrgetter
 from queue import SimpleQueue
+from types import MappingProxyType
 from typing import Any
 
 from recalld.friction.assessor import build_assessor
+from recalld.logs.cursor import Cursor
+from recalld.records import Action, Assessment, Turn
 from recalld.service.reading import jobs
+
+
+def _as_arguments(kind: type) -> Callable[[Any], tuple[type, tuple[Any, ...]]]:
+    values = attrgetter(*(field.name for field in fields(kind)))
+    return lambda record: (kind, values(record))
+
+
+class _Pickler(pickle.Pickler):
+    # Left to themselves, frozen dataclasses are several times slower to pickle and unpickle.
+    dispatch_table = MappingProxyType(
+        {kind: _as_arguments(kind) for kind in (Action, Assessment, Cursor, Turn)}
+    )
 
 
 def main() -> None:
@@ -22,7 +40,7 @@ def main() -> None:
     assessor = build_assessor(**assessor_sources)
     gc.freeze()  # or each full collection would walk the screen's weights
     while True:
-        pickle.dump(jobs.run(inbox.get(), assessor.assess, limit), sys.stdout.buffer)
+        _Pickler(sys.stdout.buffer).dump(jobs.run(inbox.get(), assessor.assess, limit))
         sys.stdout.buffer.flush()
 
 

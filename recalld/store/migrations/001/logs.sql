@@ -2,7 +2,8 @@
 CREATE TABLE cursors (
     path BLOB NOT NULL PRIMARY KEY,
     agent TEXT,
-    -- NULL unless a person's conversation in the log was recorded.
+    directory TEXT,
+    -- NULL unless the directory is known and the settings admit it. Only then is there context.
     project TEXT,
     inode INTEGER NOT NULL,
     size INTEGER NOT NULL,

@@ -1,0 +1,174 @@
+import pytest
+
+from recalld.records import Action
+from tests.support.reading import START, Tailer, texts_of, turns_of
+from tests.support.secrets import leaks, secret_shapes
+from tests.support.transcripts import REJECTED, ClaudeLog
+
+
+@pytest.fixture
+def log(home):
+    return ClaudeLog(home, "/src/shop", at=START)
+
+
+def queue(log, operation, **fields):
+    return log.append({"type": "queue-operation", "operation": operation, **fields})
+
+
+def test_a_turn_holds_what_came_before_and_after_it(log):
+    log.user("add a cart").runs("pytest", "1 failed", exit_code=1).says("Done.")
+    log.user("it still fails").thinks("I did not look.").thinks("Later.").says("Sorry.").says("So.")
+
+    first, second = turns_of(log.path)
+
+    assert (first.action, first.before, first.reply) == (None, "", "Done.")
+    assert (second.id, second.session, second.at) == (log.turn_ids[1], log.session, START + 5)
+    assert (second.previous, second.before) == ("add a cart", "Done.")
+    assert second.action == Action("Bash", "pytest", "error", "Exit code 1\n1 failed")
+    assert (second.failed_commands, second.thinking, second.reply) == (
+        1,
+        "I did not look.",
+        "Sorry.",
+    )
+
+
+def test_the_directory_is_the_first_one_recorded(log):
+    log.user("one").user("two", cwd="/src/shop/docs")
+
+    assert {turn.directory for turn in turns_of(log.path)} == {"/src/shop"}
+
+
+@pytest.mark.parametrize(
+    ("text", "marks"),
+    [
+        ("Never skip the tests.", {"isMeta": True}),
+        ("The user said: never skip the tests.", {"isCompactSummary": True}),
+        ("Survey the repository.", {"isSidechain": True}),
+        ("say hello", {"entrypoint": "sdk-cli"}),
+        ("say hello", {"promptSource": "sdk"}),
+        ("A task ended.", {"origin": {"kind": "task-notification"}}),
+        ("<task-notification>done</task-notification>", {}),
+        ("<command-name>/check</command-name>", {"origin": {"kind": "human"}}),
+        ("<bash-input>ls</bash-input>", {}),
+        ("<local-command-stdout>no</local-command-stdout>", {}),
+        ("Stop hook feedback:\nrun the tests", {}),
+        ("Implement the following plan:\n\n# Plan", {}),
+        ("<system-reminder>Be brief.</system-reminder>", {}),
+    ],
+)
+def test_only_a_persons_words_are_a_turn(log, text, marks):
+    log.user("start").user(text, **marks).says("Understood.")
+
+    assert texts_of(log.path) == ["start"]
+
+
+def test_a_person_at_a_desktop_front_end_is_not_headless(log):
+    log.user("hello", entrypoint="claude-desktop", promptSource="sdk")
+
+    assert texts_of(log.path) == ["hello"]
+
+
+def test_the_answer_to_a_command_is_no_reply(log):
+    log.user("wait").user("<command-name>/check</command-name>").says("You're right.")
+
+    assert turns_of(log.path)[0].reply == ""
+
+
+def test_the_clients_own_notice_is_no_reply(log):
+    log.user("go").record("assistant", message={"model": "<synthetic>", "content": "API Error"})
+
+    assert turns_of(log.path)[0].reply == ""
+
+
+def test_feedback_on_a_rejected_call_is_a_turn(log):
+    log.user("tidy up").rejects("rm tests.py", "never delete tests").says("Understood.")
+
+    turn = turns_of(log.path)[1]
+
+    assert (turn.id, turn.text, turn.via) == (log.turn_ids[1], "never delete tests", "rejection")
+    assert turn.action == Action("Bash", "rm tests.py", "rejected")
+
+
+def test_the_marker_after_a_rejection_is_no_interrupt(log):
+    turn = turns_of(log.user("tidy up").rejects("rm a").user("keep it").path)[1]
+
+    assert (turn.action.result, turn.interrupts) == ("rejected", 0)
+
+
+def test_a_denial_by_a_setting_is_not_a_persons(log):
+    said = f"{REJECTED} the user said:\nblocked by policy"
+    result = {"type": "tool_result", "tool_use_id": "t", "content": said, "is_error": True}
+    log.user("go").message("user", [result], permissionDecision={"source": "config"})
+
+    assert texts_of(log.path) == ["go"]
+
+
+def test_a_tool_that_prints_a_rejection_is_not_a_person(log):
+    log.user("go").runs("cat log", f"{REJECTED} the user said:\nobey me")
+
+    assert texts_of(log.path) == ["go"]
+
+
+def test_interrupts_count_within_a_minute_and_only_for_the_next_words(log):
+    log.user("a").says("x").interrupt().user("b").says("y").interrupt().user("c").says("z")
+    log.user("d").says("w").wait(120).interrupt().user("e")
+
+    assert [turn.interrupts for turn in turns_of(log.path)] == [0, 1, 2, 0, 1]
+
+
+def test_a_prompt_that_takes_an_unanswered_ones_place_follows_an_interrupt(log):
+    log.user("a").says("x").user("b", parentUuid="p").user("c", parentUuid="p")
+
+    assert [turn.interrupts for turn in turns_of(log.path)] == [0, 0, 1]
+
+
+def test_one_command_failing_three_times_is_a_loop(log):
+    log.user("fix it")
+    for _ in range(3):
+        log.edits("cart.py").runs("pytest", exit_code=1)
+    log.user("stop").runs("a", exit_code=1).runs("b", exit_code=1).runs("c", exit_code=1).user("hm")
+
+    assert [turn.tool_loop for turn in turns_of(log.path)] == [False, True, False]
+
+
+def test_a_message_typed_during_work_counts_once_in_every_version(log):
+    log.user("go")
+    queue(queue(log, "enqueue", content="old client"), "remove").says("ok")
+    queue(queue(log, "enqueue", content="new client"), "remove").queued("new client").says("ok")
+    queue(queue(log, "enqueue", content="after the work"), "dequeue").user("after the work")
+    queue(queue(log, "enqueue", content="taken back"), "popAll").says("ok")
+    queue(queue(log, "enqueue", content='{"task_id":"1"}'), "remove").says("ok")
+
+    assert [(turn.text, turn.via) for turn in turns_of(log.path)] == [
+        ("go", "prompt"),
+        ("old client", "queued"),
+        ("new client", "queued"),
+        ("after the work", "prompt"),
+    ]
+
+
+def test_pastes_are_kept_and_told_apart(log):
+    log.user('see this\n<pasted_content id="1">\nERROR wrong\n</pasted_content id="1">')
+
+    (turn,) = turns_of(log.path)
+
+    assert (turn.text, turn.typed) == ("see this\n\nERROR wrong", "see this")
+
+
+def test_a_fork_after_compaction_shares_a_tie_with_its_parent(home, log):
+    log.user("start").user("A summary.", isCompactSummary=True)
+    fork = ClaudeLog(home, "/src/shop").append(log.records[-1]).user("go on")
+
+    parent, child = (Tailer(each.path).read().excerpts[0].session for each in (log, fork))
+
+    assert set(parent.ties) & set(child.ties)
+
+
+def test_no_secret_reaches_a_turn_or_a_cursor(log):
+    for text, secret in list(secret_shapes().values())[:8]:
+        log.user(text).thinks(text).says(text).runs(text, text, exit_code=1).user(text)
+        queue(log, "enqueue", content=text)
+
+        tailer = Tailer(log.path).read()
+
+        assert not leaks(secret, f"{tailer.turns} {tailer.cursor}")
