@@ -1,0 +1,220 @@
+"""The one contradiction check: do two claims say the same, the opposite, or neither?
+
+A claim is reduced to what it wants, what it refuses, and where or when that applies. The check
+is conservative: wording that it cannot line up is `unrelated`, and both claims stay.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from recalld.friction.tokens import PUNCTUATION, is_unspaced, tokens
+from recalld.memory import cues
+
+Relation = Literal["same", "contradicts", "unrelated"]
+
+_LONGEST = 600  # characters compared
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def stem(word: str) -> str:
+    if not word.isalpha() or is_unspaced(word):
+        return word
+    for ending in ("ing", "ed", "s"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
+            word = word.removesuffix(ending)
+            break
+    # So that "commits" meets "committing", and "merge" meets "merged".
+    doubled = len(word) > 3 and word[-1] == word[-2]
+    return word[:-1] if doubled or (len(word) > 3 and word[-1] == "e") else word
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, text.split()))
+
+
+_REFUSING = _words("not no never avoid stop instead rather over dislike hate 不 别 別 勿")
+_PLACING = _words("in for on at when whenever before after under during inside within to into")
+_EXCEPTING = _words("unless without until except")
+_EMPTY = _words("""
+    a an the this that these those i we you me my our your us it its they their user is are be
+    been was were am do does did has have had will would should must can may shall please always
+    ever just only also and or but of than with from as by so any all every each more longer
+    anymore now again use uses used using prefer prefers preferred like likes want wants go going
+    let remember actually really here there forward make sure need needs switch switched
+    decided chose what which how where who 的 了 要 用 使 请 請 都 是 我 们 們
+""")
+# Alternatives of which people choose one.
+_RIVALS = tuple(
+    map(
+        _stems,
+        (
+            "tab space",
+            "npm pnpm yarn bun",
+            "pip uv poetry pipenv conda",
+            "postgres postgresql mysql mariadb sqlite mongodb",
+            "jest vitest mocha",
+            "pytest unittest",
+            "dark light",
+            "single double",
+            "rebase merge squash",
+            "camelcase snake_case kebab-case pascalcase",
+            "concise terse brief short verbose detailed long",
+            "enabled disabled",
+            "monday tuesday wednesday thursday friday saturday sunday",
+        ),
+    )
+)
+_SYNONYMS = tuple(
+    map(_stems, ("postgres postgresql", "concise terse brief short", "verbose detailed long"))
+)
+_VALUE = r"[`$€£]?+(\w[\w.:/-]*+)"
+# A number or a name where a sentence gives the value of something.
+_SETTING = re.compile(
+    r"\b(?:is|are|to|at|on|of|by|than|every|within|use|uses|port|version)(?: now)?"
+    rf" (?=[`$€£\dA-Z]){_VALUE}"
+    r"|(?<![\w.])(?=\d+\.\d|[$€£]\d|\d+[ -]?(?:%|[kKMG]B?\b|space|sec|min|hour|day|char|retr))"
+    + _VALUE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    wanted: frozenset[str]
+    refused: frozenset[str]
+    context: frozenset[str]
+    values: frozenset[str]
+    has_exception: bool
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return self.wanted | self.refused | self.context
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Statement:
+    claim = without_reason(text[:_LONGEST])[0]
+    wanted: set[str] = set()
+    refused: set[str] = set()
+    context: set[str] = set()
+    into = wanted
+    words = tokens(claim)
+    for word in words:
+        if word in PUNCTUATION or word == "but":
+            into = wanted
+        elif word in _REFUSING:
+            into = refused
+        elif word in _PLACING or word in _EXCEPTING:
+            # In "prefers to rebase" nothing has been named yet for the rest to be the setting of.
+            into = context if (wanted or refused or word != "to") else into
+        elif word not in _EMPTY:
+            into.add(stem(word))
+    named = (found[1] or found[2] for found in _SETTING.finditer(claim))
+    values = {stem(word) for value in named for word in tokens(value)} - PUNCTUATION
+    has_exception = not _EXCEPTING.isdisjoint(words)
+    return Statement(
+        frozenset(wanted - refused),
+        frozenset(refused),
+        frozenset(context),
+        frozenset(values),
+        has_exception,
+    )
+
+
+def without_reason(text: str) -> tuple[str, str]:
+    """A sentence split into what it claims and why."""
+    found = cues.REASON.search(text)
+    if not found or found.start() < 6:
+        return text, ""
+    keeps_word = any(word in found[0].lower() for word in ("otherwise", "so that", "due to"))
+    reason = text[found.start() if keeps_word else found.end() :]
+    return text[: found.start()], reason.strip(" ,;")
+
+
+def terms(text: str) -> frozenset[str]:
+    """The words that say what a text is about, each without its ending."""
+    skipped = (PUNCTUATION, _EMPTY, _REFUSING, _PLACING, _EXCEPTING)
+    return frozenset(stem(w) for w in tokens(text) if not any(w in group for group in skipped))
+
+
+def gist(text: str) -> str:
+    """A key that is equal for most wordings of one claim."""
+    said = parse(text)
+    core = sorted(said.wanted) or ["not", *sorted(said.refused)]
+    return " ".join([*core, "/", *sorted(said.context)])
+
+
+def probes(text: str) -> frozenset[str]:
+    """Strings of which any message that contradicts a claim must hold one."""
+    own = parse(text).wanted | parse(text).refused
+    return own.union(*(family for family in _RIVALS if own & family))
+
+
+def overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    """The share of all their terms that two sets have in common."""
+    return len(one & other) / len(one | other) if one and other else 0.0
+
+
+def relation(new: str, old: str) -> Relation:
+    """`same` means that the new claim adds nothing to the old."""
+    a, b = parse(new), parse(old)
+    if not (a.terms and b.terms):
+        return "same" if new.casefold().split() == old.casefold().split() else "unrelated"
+    if _is_reversed(a, b) or _has_other_value(a, b):
+        return "contradicts"
+    # Dropping a limit, such as "in tests", makes a wider claim and not a shorter one.
+    repeats = a.wanted <= b.wanted and a.refused <= b.refused and a.context == b.context
+    enough = a.wanted == b.wanted != frozenset() or overlap(a.terms, b.terms) >= 0.75
+    return "same" if repeats and enough else "unrelated"
+
+
+def _is_reversed(a: Statement, b: Statement) -> bool:
+    """Whether one refuses what the other wants, in the same setting."""
+    if a.has_exception != b.has_exception:
+        return False
+    if a.context and b.context and _contained(a.context, b.context) <= 0.5:
+        return False
+    return any(_refuses(one, other) for one, other in ((a, b), (b, a)))
+
+
+def _refuses(one: Statement, other: Statement) -> bool:
+    if not (one.refused & other.wanted) or one.refused & other.refused:
+        return False
+    if one.wanted:  # "B, not A" against "A": whatever else they say must agree
+        rest = other.wanted - one.refused
+        return one.refused <= other.wanted and rest <= one.wanted | one.context
+    # "Never X in tests" leaves room for X elsewhere.
+    narrower = bool(one.context) and not other.context
+    return not narrower and overlap(one.refused, other.wanted) > 0.5
+
+
+def _has_other_value(a: Statement, b: Statement) -> bool:
+    """Whether two claims differ only in one choice, number or name."""
+    if not (a.wanted and b.wanted):
+        return False
+    said_a, said_b = a.wanted | a.context, b.wanted | b.context
+    only_a, only_b = said_a - said_b, said_b - said_a
+    if _are_rivals(only_a, only_b):
+        return len(only_a | only_b) <= 3
+    if not (len(only_a) == len(only_b) == 1 and said_a & said_b):
+        return False
+    return only_a <= a.values and only_b <= b.values and not _are_synonyms(only_a | only_b)
+
+
+def _are_rivals(one: frozenset[str], other: frozenset[str]) -> bool:
+    for family in _RIVALS:
+        if one & family and other & family:
+            return not _are_synonyms((one | other) & family)
+    return False
+
+
+def _are_synonyms(words: frozenset[str]) -> bool:
+    return any(words <= group for group in _SYNONYMS)
+
+
+def _contained(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / min(len(one), len(other))

@@ -1,0 +1,280 @@
+"""What in a message is meant to outlast the task, and how sure that is.
+
+A claim that loads steers every later conversation, so only words that say outright that they are
+meant to last are trusted. A hint is kept for more confirmations, or for the user's review.
+"""
+
+import re
+import string
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+
+from recalld.friction.prose import own_lines, sentences
+from recalld.memory import cues
+from recalld.memory.statements import terms, without_reason
+from recalld.records import Claim
+
+OUTRIGHT = 0.95
+CONFIRMED = 0.90  # by this many conversations:
+CONFIRMATIONS = 3
+ONE_SIGNAL = 0.75
+DOUBTFUL = 0.50
+UNCLEAR = 0.30  # it may be pasted, or makes no sense alone, and repeating it changes neither
+
+LONGEST_CLAIM = 300
+_LONGEST_MESSAGE = 1_200  # past this, words in the middle are more likely pasted than typed
+_MOST_CLAIMS = 3
+
+# Every trigger has one of these words. Most messages have none, and are not read further.
+_HINTS = frozenset(
+    b"""
+    remember memorise memorize forget memory save note rule rules instruction instructions md future
+    forward next whenever every each any ever always never prefer preference generally usually
+    strongly much hate dislike avoid convention policy repo repository project codebase team told
+    telling role job background years engineer developer dev scientist designer manager analyst
+    researcher student founder architect lead maintainer cto sre admin programmer writer consultant
+    teacher beginner freelancer owner pm dba tracked track kept filed documented managed live lives
+    dashboard runbook runbooks board wiki tracker roadmap deadline freeze freezing launch launches
+    release cutoff demo audit due ship decided decision agreed chose settled standardised
+    standardized right keep responses replies messages answers
+    """.split()
+)
+_PHRASES = ("now on", "here on", "new to", "good call", "when you", "i really")
+_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+_QUOTED = re.compile(r"[\"“「][^\"“”「」]{24,1500}[\"”」]")
+_HAN = re.compile("[\u3400-\u9fff]")
+_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_RELATIVE_DAY = re.compile(rf"\b(tomorrow|{'|'.join(_DAYS)})\b(?!,? \(?\w* ?\d)", re.IGNORECASE)
+
+
+def claims_in(message: str, at: float) -> list[Claim]:
+    """The claims in what a person typed, the surest first."""
+    if not may_hold_claims(message):
+        return []
+    said = spoken(message)
+    found = [
+        claim
+        for number in range(len(said))
+        if may_hold_claims(said[number])
+        and (claim := _claim_at(said, number, at))
+        and not _is_limited(said, number)
+    ]
+    if len(message) > _LONGEST_MESSAGE:
+        edges = " ".join([*said[:2], *said[-1:]]).casefold()
+        found = [
+            claim if claim.text[:-1].casefold() in edges else replace(claim, confidence=UNCLEAR)
+            for claim in found
+        ]
+    distinct = {claim.text: claim for claim in sorted(found, key=lambda claim: claim.confidence)}
+    return sorted(distinct.values(), key=lambda claim: -claim.confidence)[:_MOST_CLAIMS]
+
+
+def may_hold_claims(text: str) -> bool:
+    lowered = text.lower()
+    words = lowered.encode(errors="replace").translate(_PUNCTUATION).split()
+    return (
+        not _HINTS.isdisjoint(words)
+        or any(phrase in lowered for phrase in _PHRASES)
+        or (not text.isascii() and bool(_HAN.search(text)))
+    )
+
+
+def spoken(message: str) -> list[str]:
+    """The sentences that are the person's own: no logs, code, quotations or announced pastes."""
+    text = own_lines(message)
+    for paste in cues.INTRODUCES_PASTE.pattern.finditer(text):
+        if not cues.REMEMBER.match(trim(text[: paste.end()].rpartition("\n")[2])):
+            text = text[: paste.start()]
+            break
+    text = _QUOTED.sub(_unless_dictated, text)
+    return sentences(re.sub(r"\b(e\.g|i\.e)\. ", r"\1., ", text))  # these end no sentence
+
+
+def directives(message: str) -> Iterator[str]:
+    """The sentences that tell the agent what to do, and not only for the moment."""
+    if cues.TEMPORARY.search(message):
+        return
+    for sentence in spoken(message):
+        text = trim(cues.CORRECTION.cut_from(trim(sentence)))
+        if cues.DIRECTIVE.match(text) and not text.endswith("?") and not cues.DOUBT.search(text):
+            yield text
+
+
+def may_object(message: str, telltales: Iterable[str]) -> bool:
+    """A quick test for whether a message could go against claims with these `probes`."""
+    if len(message) > _LONGEST_MESSAGE:
+        return False
+    lowered = message.lower()
+    return any(word in lowered for word in telltales)
+
+
+def is_universal(claim: str, message: str) -> bool:
+    """Whether a claim, or the words that lead up to it, say that it holds in every project."""
+    lead = message[: max(message.lower().find(claim[:12].lower()), 0)]
+    return any(cues.UNIVERSAL.search(text) for text in (claim, re.split(r"[.!?\n]", lead)[-1]))
+
+
+def is_dictated(message: str) -> bool:
+    """Whether a message asks in so many words for something to be remembered."""
+    return any(cues.REMEMBER.match(trim(sentence)) for sentence in spoken(message))
+
+
+def trim(sentence: str) -> str:
+    """A sentence without the interjections that open it."""
+    sentence = sentence[: 4 * LONGEST_CLAIM]
+    while found := cues.FILLER.match(sentence) or cues.CORRECTING.match(sentence):
+        sentence = sentence[found.end() :]
+    return sentence
+
+
+def as_sentence(text: str) -> str:
+    """With a capital and a full stop, unless it opens with a name such as `db/changes`."""
+    text = " ".join(text.split()).strip(" ,，:;；.!。！").replace(" ,", ",")
+    if not text:
+        return ""
+    first = text.split()[0].rstrip(",").replace("'", "")
+    if first.isalpha() and first.islower():
+        text = text[0].upper() + text[1:]
+    return text + ("。" if "\u3400" <= text[-1] < "\ua000" else "" if text[-1] == "?" else ".")
+
+
+def kind_of(text: str) -> str:
+    """Which type of memory a statement is."""
+    if cues.ROLE.match(text) or re.match(r"(?i)my (?:name|time ?zone|team|title)\b", text):
+        return "user"
+    if cues.POINTER.search(text) or "://" in text:
+        return "reference"
+    if cues.PROJECT_DATE.search(text) or cues.DECIDED.search(text):
+        return "project"
+    return "feedback" if cues.DIRECTIVE.match(text) or cues.BEHAVIOUR.search(text) else "project"
+
+
+def with_dates(text: str, today: date) -> str:
+    """Add the date to "tomorrow" or "Thursday", which mean nothing a month later."""
+
+    def dated(found: re.Match[str]) -> str:
+        word = found[1].lower()
+        ahead = 1 if word == "tomorrow" else (_DAYS.index(word) - today.weekday() - 1) % 7 + 1
+        return f"{found[1]} ({today + timedelta(days=ahead)})"
+
+    # Which day "next Friday" means differs from one person to another.
+    vague = re.search(r"(?i)\b(?:every|each|next|last) \w+day\b", text)
+    return text if vague else _RELATIVE_DAY.sub(dated, text)
+
+
+def _unless_dictated(quotation: re.Match[str]) -> str:
+    lead = trim(quotation.string[max(0, quotation.start() - 80) : quotation.start()])
+    return quotation[0][1:-1] if cues.REMEMBER.pattern.fullmatch(lead) else "…"
+
+
+def _is_limited(said: list[str], number: int) -> bool:
+    """Whether "for now" covers a sentence, from within it or as an aside next to it."""
+    asides = [text for text in said[max(number - 1, 0) : number + 2] if len(text) < 32]
+    return any(map(cues.TEMPORARY.search, [said[number], *asides]))
+
+
+def _claim_at(said: list[str], number: int, at: float) -> Claim | None:
+    text, confidence = _requested(said, number) or _stated(said, number) or ("", 0.0)
+    text, why = without_reason(trim(text))
+    following = said[number + 1] if number + 1 < len(said) else ""
+    if not why and (
+        reason := re.match(r"(?i)(?:because|the reason is(?: that)?|why:) ", following)
+    ):
+        why = following[reason.end() :]
+    text = as_sentence(text)
+    if not terms(text) or len(text) < 8 or len(text) > LONGEST_CLAIM or text.endswith(("?", "？")):
+        return None
+    if cues.NEEDS_CONTEXT.search(text) or cues.DOUBT.search(text) or "…" in text:
+        confidence = UNCLEAR
+    return Claim(text, kind_of(text), confidence, "verbatim", at, at, as_sentence(why))
+
+
+def _requested(said: list[str], number: int) -> tuple[str, float] | None:
+    """What the person asks in so many words to have remembered."""
+    sentence = trim(said[number])
+    if asked := cues.REMEMBER.match(sentence):
+        text = sentence[asked.end() :]
+        is_request = bool(re.match(r"(?i)(?:can|could|will) you", sentence))
+        if sentence.endswith("?") and not is_request:
+            return None
+        if not text:
+            beside = number + 1 if sentence.endswith(":") or number == 0 else number - 1
+            text = "".join(said[beside : beside + 1])
+            return None if cues.TEMPORARY.search(text) else (text, OUTRIGHT)
+        # "Don't forget to update the tests too" is about the task in hand.
+        is_errand = asked[0].rstrip().endswith(" to") and not cues.ALWAYS.search(text)
+        if is_errand and not re.search(r"\b(?:before|after|when|whenever|every|not|use)\b", text):
+            return text, DOUBTFUL
+        return text.rstrip("?"), DOUBTFUL if is_errand and cues.FOR_THE_TASK.search(
+            text
+        ) else OUTRIGHT
+    if after := cues.REMEMBER_AFTER.search(sentence):
+        return sentence[: after.start()], OUTRIGHT
+    if saved := cues.SAVE_TO_MEMORY.match(sentence):
+        return (
+            (saved[1], OUTRIGHT) if "memory" in sentence[saved.end(1) :] else (saved[1], DOUBTFUL)
+        )
+    if rule := cues.ASKS_FOR_RULE.search(sentence):
+        return sentence[rule.end() :].rstrip("?"), OUTRIGHT
+    return None
+
+
+def _stated(said: list[str], number: int) -> tuple[str, float] | None:
+    """What a sentence shows, by its wording, to be more than a step of the task."""
+    sentence = trim(said[number])
+    if sentence.endswith(("?", "？")):
+        return None
+    if found := _preference(sentence):
+        return found
+    if (
+        cues.ROLE.match(sentence)
+        or cues.POINTER.search(sentence)
+        or cues.PROJECT_DATE.search(sentence)
+    ):
+        return sentence, OUTRIGHT
+    if cues.DECIDED.search(sentence):
+        return sentence, OUTRIGHT if cues.GIVES_REASON.search(sentence) else ONE_SIGNAL
+    if praise := cues.PRAISE.match(sentence):
+        return _praised(praise, said, number)
+    if cues.ALWAYS.search(sentence):
+        return sentence, _weight_of_always(sentence, said, number)
+    return None
+
+
+def _weight_of_always(sentence: str, said: list[str], number: int) -> float:
+    """A bare "always" or "never" is usually about the task. It needs a second sign."""
+    stressed = re.search(r"\b(?:ALWAYS|NEVER)\b", sentence) and not sentence.isupper()
+    corrects = any(cues.CORRECTING.match(text) for text in said[max(number - 1, 0) : number + 1])
+    if stressed or (corrects and cues.REASON.search(sentence)):
+        return OUTRIGHT
+    return ONE_SIGNAL if corrects else DOUBTFUL
+
+
+def _preference(sentence: str) -> tuple[str, float] | None:
+    if cues.FROM_NOW_ON.search(sentence):
+        text = trim(cues.FROM_NOW_ON.cut_from(sentence))
+        instructs = cues.DIRECTIVE.match(text) or cues.BEHAVIOUR.search(text)
+        # Elsewhere in a sentence, it as often says what the program will do.
+        return text, OUTRIGHT if instructs or cues.FROM_NOW_ON.match(sentence) else DOUBTFUL
+    if cues.NEXT_TIME.search(sentence):
+        text = trim(cues.NEXT_TIME.cut_from(sentence))
+        is_plan = re.match(r"(?i)we |let'?s |make sure |add |write ", text)
+        return (text, OUTRIGHT) if cues.DIRECTIVE.match(text) and not is_plan else None
+    if told := cues.TOLD_BEFORE.match(sentence):
+        text = re.sub(r"(?i)^not to ", "do not ", sentence[told.end() :])
+        return (text, OUTRIGHT) if cues.ALWAYS.match(text) else None
+    habits = (cues.EVERY_TIME, cues.PREFERS, cues.AS_A_HABIT, cues.CONVENTION)
+    everywhere = cues.UNIVERSAL.search(sentence) and cues.ALWAYS.search(sentence)
+    return (sentence, OUTRIGHT) if everywhere or any(c.search(sentence) for c in habits) else None
+
+
+def _praised(praise: re.Match[str], said: list[str], number: int) -> tuple[str, float] | None:
+    if not praise["habit"]:
+        return praise.string[praise.start("approach") if praise["approach"] else 0 :], ONE_SIGNAL
+    approves = re.match(
+        r"(?i)yes|yeah|yep|exactly|perfect|great|good|nice", said[max(number - 1, 0)]
+    )
+    if not approves or praise["habit"].lower().startswith(("going", "working", "trying")):
+        return None
+    return f"keep {praise['habit']}", ONE_SIGNAL

@@ -1,0 +1,76 @@
+"""What a project's memory holds now, and how a new claim stands to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from recalld.memory.registers import Entry
+from recalld.memory.statements import Relation, overlap, relation, terms
+from recalld.records import Json
+from recalld.service.app import App
+from recalld.service.stated import judgement, notebook
+from recalld.service.stated.gate import clean
+from recalld.store import claims
+from recalld.store.claims import StoredClaim
+
+_COMPARED_BY_MODEL = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A promoted note, or a captured claim that is loaded."""
+
+    text: str
+    file: str
+    record: Entry | StoredClaim
+
+    def as_json(self) -> Json:
+        return {"text": clean(self.text), "file": self.file, "id": self.record.id}
+
+
+def owners(app: App, project: str) -> list[str]:
+    """Whose captured claims hold in a project: its own, and outside any wall the universal ones."""
+    return [project, ""] if project and not app.settings.projects.group_of(project) else [project]
+
+
+def everything(app: App, project: str) -> list[Held]:
+    noted = notebook.entries(project) if project else ()
+    captured = [c for owner in owners(app, project) for c in claims.owned_by(app.db, owner)]
+    return [
+        *(Held(entry.text, file, entry) for file, entry in noted if entry.active),
+        *(of_claim(app, stored) for stored in captured if stored.status == "loaded"),
+    ]
+
+
+def of_claim(app: App, stored: StoredClaim) -> Held:
+    where = app.paths.abbreviate(stored.file) if stored.file else "the brief"
+    return Held(stored.claim.text, where, stored)
+
+
+def relations(app: App, project: str, new: str, old: Sequence[str]) -> list[Relation]:
+    """How a claim stands to each older one. The judge looks at the nearest, if there is one."""
+    found = [relation(new, text) for text in old]
+    subject = terms(new)
+    nearest = sorted(range(len(old)), key=lambda at: -overlap(subject, terms(old[at])))
+    nearest = [at for at in nearest if old[at] != new][:_COMPARED_BY_MODEL]
+    if nearest and (
+        answer := judgement.of_conflicts(app, project, new, [old[at] for at in nearest])
+    ):
+        for number, at in enumerate(nearest, 1):
+            found[at] = "same" if number in answer.repeats else "unrelated"
+            if number in answer.contradicts:
+                found[at] = "contradicts"
+    return found
+
+
+def contradicted(app: App, project: str, text: str) -> list[Held]:
+    """What a claim contradicts, by the offline check alone."""
+    return [old for old in everything(app, project) if relation(text, old.text) == "contradicts"]
+
+
+def supersede(app: App, project: str, old: Held, reason: str) -> None:
+    """Unload an entry and say why. Its words stay in its file."""
+    if isinstance(old.record, Entry):
+        notebook.supersede(app, project, old.file, old.record, reason)
+    else:
+        changed = replace(old.record, status="dropped", remark=reason, decided=app.now())
+        claims.save(app.db, replace(changed, outdated=True))

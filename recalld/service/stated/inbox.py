@@ -1,0 +1,63 @@
+"""Markdown that is dropped in an inbox folder, such as voice notes, queued for review."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from recalld.errors import RecalldError
+from recalld.files import text
+from recalld.memory import dictation
+from recalld.records import Problem
+from recalld.service.app import App
+from recalld.service.stated import gate
+from recalld.store import claims, problems
+from recalld.store.claims import StoredClaim
+
+_AREA = "inbox"
+_LARGEST = 256 * 1024
+
+
+def folders(app: App) -> list[Path]:
+    chosen = app.settings.memory.inboxes
+    return [app.paths.claude_dir / "_omi-inbox"] if chosen is None else list(map(Path, chosen))
+
+
+def unread(app: App) -> Iterator[tuple[Path, str]]:
+    """The files that are new or have changed, each with its fingerprint."""
+    for folder in folders(app):
+        for file in gate.markdown_in(folder):
+            with suppress(OSError):
+                status = file.stat()
+                fingerprint = f"{status.st_size} {status.st_mtime_ns}"
+                if fingerprint != claims.fingerprint(app.db, _name(file)):
+                    yield file, fingerprint
+
+
+def read(app: App) -> None:
+    """Queue what is new. The files stay where they are, as they belong to whatever made them."""
+    for problem in problems.of_area(app.db, _AREA):
+        if not Path(problem.subject).exists():
+            problems.clear(app.db, _AREA, problem.subject)
+    for file, fingerprint in list(unread(app)):
+        with app.db.transaction():
+            problems.clear(app.db, _AREA, _name(file))
+            try:
+                _queue(app, file)
+            except RecalldError as error:
+                problems.report(app.db, _AREA, Problem(_name(file), error.cause, error.fix))
+            claims.set_fingerprint(app.db, _name(file), fingerprint)
+
+
+def _queue(app: App, file: Path) -> None:
+    for found in dictation.claims_in(text.read(file, limit=_LARGEST) or "", app.now()):
+        claim = gate.admit(found)
+        if claim and not any(old.everywhere for old in claims.alike(app.db, claim.text)):
+            remark = f"From {gate.clean(_name(file.name))}."
+            waiting = StoredClaim(
+                claim, "", source="inbox", everywhere=True, remark=remark, outdated=False
+            )
+            claims.save(app.db, waiting)
+
+
+def _name(file: Path | str) -> str:
+    return text.tidy(str(file))

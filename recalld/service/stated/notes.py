@@ -1,0 +1,232 @@
+"""`note`, `log` and `promote`: from the write gate to the daily log, and on to a register."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from recalld.errors import RecalldError, UsageError
+from recalld.memory import axioms, write_gate
+from recalld.memory.registers import WORKING, Entry
+from recalld.memory.statements import overlap, relation, terms
+from recalld.memory.triggers import DOUBTFUL
+from recalld.memory.write_gate import Verdict
+from recalld.records import Claim, Confidence, Json
+from recalld.service.app import App
+from recalld.service.stated import gate, held, judgement, notebook
+from recalld.service.stated.held import Held
+from recalld.service.stated.publishing import take_effect
+from recalld.store import claims
+from recalld.store.claims import StoredClaim
+
+OnConflict = Literal["ask", "replace", "keep"]
+
+_IMPORT_LIMIT = (
+    f"{WORKING} now imports AGENTS.md, which it would otherwise hide from Claude Code. Started in "
+    "a subdirectory, Claude Code asks once whether to allow that import."
+)
+
+
+def log(app: App, *, directory: str, text: str) -> Json:
+    """Add a line to today's log without the write gate; returns `file` and `text`, or `refused`."""
+    project = gate.project_for(app, directory)
+    if rejection := gate.rejection(text, log=True):
+        return {"refused": rejection}
+    line = _line(text)
+    return {"file": notebook.log(app, project, write_gate.assess(line).section, line), "text": line}
+
+
+def note(
+    app: App, *, directory: str, text: str, to: str = "", on_conflict: OnConflict = "ask"
+) -> Json:
+    """Log a note that passes the gate; returns `file`, `text`, `suggested` and any promotion."""
+    project = gate.project_for(app, directory)
+    if rejection := gate.rejection(text):
+        return {"refused": rejection}
+    line = _line(text)
+    verdict = _verdict(app, project, line)
+    file = notebook.destination(project, to or verdict.register)
+    if verdict.refusal:
+        return {
+            "refused": f"Not noted: {verdict.refusal}.\n"
+            'To keep it anyway, use `recalld log`, or start with "remember this:".'
+        }
+    result = {"file": notebook.log(app, project, verdict.section, line), "text": line}
+    repeated, conflicts = _compare(app, project, verdict)
+    if verdict.kind == "correction" and on_conflict == "ask":
+        on_conflict = "replace"
+    if conflicts and not to and isinstance(conflicts[0].record, Entry):
+        file = conflicts[0].file
+    if to or conflicts or verdict.explicit or verdict.kind == "commitment":
+        return result | _promote(app, project, verdict.text, file, repeated, conflicts, on_conflict)
+    return result | ({"already": repeated[0].as_json()} if repeated else {"suggested": file})
+
+
+def promote(
+    app: App,
+    *,
+    directory: str,
+    text: str = "",
+    to: str = "",
+    evidence: str = "",
+    confidence: Confidence = "high",
+    on_conflict: OnConflict = "ask",
+) -> Json:
+    """Promote the note that holds `text`, or the latest; returns `promoted` or `conflicts`."""
+    project = gate.project_for(app, directory)
+    line = _logged(project, text)
+    if rejection := gate.rejection(line, evidence):
+        return {"refused": rejection}
+    verdict = write_gate.assess(line)
+    file = notebook.destination(project, to or verdict.register)
+    repeated, conflicts = _compare(app, project, verdict)
+    if conflicts and not to and isinstance(conflicts[0].record, Entry):
+        file = conflicts[0].file
+    # Asked for by name, a note may stand in a second file, or again with its evidence.
+    repeated = [old for old in repeated if (old.file == file or not to) and not evidence]
+    backing = (confidence, gate.clean(evidence)) if evidence.strip() else None
+    outcome = _promote(app, project, verdict.text, file, repeated, conflicts, on_conflict, backing)
+    return {"text": line} | outcome
+
+
+def unpromoted(app: App, *, directory: str) -> list[Json]:
+    """List the durable notes that no register holds, each with its `suggested` file."""
+    project = gate.project_for(app, directory)
+    return [
+        {"text": line, "suggested": notebook.destination(project, verdict.register)}
+        for line, verdict in _unpromoted(project)
+        if not verdict.refusal
+    ]
+
+
+def conflicts_of(app: App, project: str, text: str) -> list[Held]:
+    return _compare(app, project, write_gate.assess(text))[1]
+
+
+def file_note(
+    app: App,
+    project: str,
+    text: str,
+    file: str,
+    replaced: Sequence[Held],
+    backing: tuple[Confidence, str] | None = None,
+) -> Json:
+    """Write a note to a register, in the long form if it has `backing`, and supersede others."""
+    imports = file == WORKING and notebook.hidden_by_working_memory(app, project)
+    identifier = None
+    if backing:
+        confidence, evidence = backing
+        mark = "artifact" if axioms.cites(evidence) else "verbatim"
+        notebook.add_block(app, project, file, text, confidence, f"{evidence} (evidence: {mark})")
+    else:
+        identifier = notebook.add_item(app, project, file, text)
+    # The new entry first, so that a failure in between leaves too much and not too little.
+    for old in replaced:
+        successor = identifier or f"the entry of {gate.local_time(app.now()):%Y-%m-%d}"
+        held.supersede(app, project, old, f"contradicted by a later note; replaced by {successor}")
+    for waiting in _waiting(app, project, text):
+        claims.delete(app.db, waiting)
+    take_effect(app, project)
+    return {
+        "promoted": {"file": file, "id": identifier},
+        "superseded": [old.as_json() for old in replaced],
+        "warnings": [_IMPORT_LIMIT] if imports else [],
+    }
+
+
+def _promote(
+    app: App,
+    project: str,
+    text: str,
+    file: str,
+    repeated: Sequence[Held],
+    conflicts: Sequence[Held],
+    on_conflict: OnConflict,
+    backing: tuple[Confidence, str] | None = None,
+) -> Json:
+    text = gate.clean(text)  # without "remember this:", it may open with a mark of its own
+    if repeated and not conflicts:
+        return {"already": repeated[0].as_json()}
+    if conflicts and on_conflict == "ask":
+        if not _waiting(app, project, text):
+            now = app.now()
+            claim = Claim(text, "note", DOUBTFUL, "verbatim", now, now)
+            remark = f"It contradicts: {gate.clean(conflicts[0].text)}"
+            waiting = StoredClaim(claim, project, source="note", destination=file, remark=remark)
+            claims.save(app.db, replace(waiting, outdated=False))
+        return {"conflicts": [old.as_json() for old in conflicts], "destination": file}
+    replaced = conflicts if on_conflict == "replace" else []
+    return file_note(app, project, text, file, replaced, backing)
+
+
+def _line(text: str) -> str:
+    if line := gate.clean(text):
+        return line
+    raise UsageError("The note is empty.", 'Give its text, as in `recalld note "..."`.')
+
+
+def _verdict(app: App, project: str, line: str) -> Verdict:
+    verdict = write_gate.assess(line)
+    answer = judgement.of_note(app, project, line)
+    if answer is None or (answer.kind == "none" and verdict.explicit):
+        return verdict
+    # Only the person's own "correction:" may replace an entry without asking.
+    kind = verdict.kind if "correction" in (verdict.kind, answer.kind) else answer.kind
+    refusal = (
+        (gate.clean(answer.reason).rstrip(".") or "it will not last")
+        if answer.kind == "none"
+        else ""
+    )
+    register = "open-loops" if kind == "commitment" else answer.destination
+    return replace(verdict, kind=kind, register=register, refusal=refusal)
+
+
+def _compare(app: App, project: str, verdict: Verdict) -> tuple[list[Held], list[Held]]:
+    """What a note repeats, and what it contradicts."""
+    known = held.everything(app, project)
+    found = held.relations(app, project, verdict.text, [old.text for old in known])
+    repeated = [old for old, how in zip(known, found, strict=True) if how == "same"]
+    conflicts = [old for old, how in zip(known, found, strict=True) if how == "contradicts"]
+    if verdict.kind == "correction" and not (conflicts or repeated):
+        # The person says that something is wrong, so it is enough to tell which entry they mean.
+        subject = terms(verdict.text)
+        likeness = [overlap(subject, terms(old.text)) for old in known]
+        best = max(likeness, default=0.0)
+        meant = [old for old, like in zip(known, likeness, strict=True) if like == best >= 0.4]
+        conflicts = meant if len({old.text for old in meant}) == 1 else []
+    return repeated, conflicts
+
+
+def _waiting(app: App, project: str, text: str) -> list[StoredClaim]:
+    same = claims.alike(app.db, text)
+    return [c for c in same if (c.source, c.project, c.claim.text) == ("note", project, text)]
+
+
+def _unpromoted(project: str) -> list[tuple[str, Verdict]]:
+    filed = [entry.text for _, entry in notebook.entries(project)]
+    verdicts = {line: write_gate.assess(line) for line in notebook.logged(project)}
+    return [
+        (line, verdict)
+        for line, verdict in verdicts.items()
+        if not any(verdict.text in text or relation(verdict.text, text) == "same" for text in filed)
+    ]
+
+
+def _logged(project: str, text: str) -> str:
+    """The one note that `text` picks out. The logs may be another tool's, so it is made safe."""
+    wanted = gate.clean(text).casefold()
+    if not wanted:
+        if latest := _unpromoted(project)[:1]:
+            return gate.clean(latest[0][0])
+        raise RecalldError("No note waits to be promoted.", "Write one with `recalld note`.")
+    lines = dict.fromkeys(map(gate.clean, notebook.logged(project)))
+    found = [line for line in lines if line.casefold() == wanted]
+    found = found or [line for line in lines if wanted in line.casefold()]
+    if not found:
+        raise RecalldError(
+            f"No note in {notebook.DAILY}/ holds those words.",
+            "Write it first, with `recalld note TEXT --to REGISTER`.",
+        )
+    if len(found) > 1:
+        examples = " and ".join(f'"{line[:60]}"' for line in found[:2])
+        raise UsageError(f"{len(found)} notes hold those words, such as {examples}.", "Give more.")
+    return found[0]

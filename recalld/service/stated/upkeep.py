@@ -1,0 +1,132 @@
+"""Keeping one project's stated memory true: hand edits, names that left, and the files."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from recalld.errors import RecalldError
+from recalld.memory import index, topics
+from recalld.memory.statements import relation
+from recalld.records import Problem
+from recalld.service.app import App
+from recalld.service.delivery.places import is_gone
+from recalld.service.stated import auto_memory, gate, notebook, staleness
+from recalld.service.stated.filing import Shelf
+from recalld.store import claims, clusters, problems, projects, rules
+from recalld.store.claims import StoredClaim
+
+
+def sweep(app: App, project: str) -> None:
+    """Bring a project's claims and files into step, and mark it for publishing if any changed."""
+    stored = [claim for claim in claims.owned_by(app.db, project) if claim.source != "note"]
+    troubles = _sweep_claims(app, project, stored) if stored else []
+    if has_changed(app, project):
+        projects.touch(app.db, project)
+        claims.set_fingerprint(app.db, project, _fingerprint(app, project))
+    problems.replace(app.db, f"memory:{project}", troubles + _unreadable(project))
+
+
+def has_changed(app: App, project: str) -> bool:
+    """Whether any of a project's memory files differs from the last sweep. Only stat calls."""
+    return _fingerprint(app, project) != claims.fingerprint(app.db, project)
+
+
+def is_ruled(app: App, stored: StoredClaim) -> bool:
+    """Whether a hot rule has come to say the same, so that the claim would load it twice."""
+    return any(
+        relation(stored.claim.text, rule.text) == "same"
+        and stored.project in clusters.evidence(app.db, rule.cluster).projects
+        for rule in rules.with_status(app.db, "hot")
+        if not stored.everywhere
+    )
+
+
+def withdraw(app: App, project: str) -> None:
+    """Erase the claims that were made in a project, with the files that recalld wrote for them."""
+    said = claims.said_in(app.db, project)
+    for owner in {claim.owner for claim in said}:
+        shelf = Shelf(app, owner, claims.owned_by(app.db, owner))
+        for claim in said:
+            if claim.owner == owner:
+                with suppress(RecalldError):  # a project that cannot be written is still forgotten
+                    shelf.withdraw(claim)
+        _touch(app, owner)
+    claims.forget_project(app.db, project)
+
+
+def _sweep_claims(app: App, project: str, stored: list[StoredClaim]) -> list[Problem]:
+    troubles = []
+    shelf = Shelf(app, project, stored)
+    for claim in stored:
+        try:
+            _sweep_claim(app, claim, shelf)
+        except RecalldError as error:
+            troubles.append(Problem(claim.id, error.cause, error.fix, project))
+            # The brief carries it meanwhile, and the next sweep tries again.
+            current = claims.get(app.db, claim.id) or claim
+            claims.save(app.db, replace(current, native=False, outdated=False))
+            if claim.outdated or claim.native:
+                projects.touch(app.db, project)
+    return troubles
+
+
+def _sweep_claim(app: App, before: StoredClaim, shelf: Shelf) -> None:
+    stored = shelf.take_in(before)
+    if stored.status in ("noted", "loaded", "stale") and stored.owner and not is_gone(stored.owner):
+        stored = _with_freshness(app, stored)
+    if stored != before:
+        claims.save(app.db, stored)
+    stored = shelf.put_out(stored, loads=stored.status == "loaded" and not is_ruled(app, stored))
+    if stored != before:
+        with app.db.transaction():
+            claims.save(app.db, stored)
+            _touch(app, stored.owner)
+
+
+def _touch(app: App, owner: str) -> None:
+    if not owner and app.settings.projects.groups:
+        projects.touch_all(app.db)  # behind walls, each project's brief carries universal claims
+    else:
+        projects.touch(app.db, owner)
+
+
+def _with_freshness(app: App, stored: StoredClaim) -> StoredClaim:
+    stored, gone = staleness.check(stored)
+    if gone and stored.status == "loaded":
+        remark = f"{gone} has left the repository"
+        return replace(stored, status="stale", remark=remark, decided=app.now(), outdated=True)
+    if not gone and stored.status == "stale":  # as after a look at another branch
+        return replace(stored, status="loaded", remark="", outdated=True)
+    return stored
+
+
+def _project_files(project: str) -> list[Path]:
+    if not project:
+        return []
+    notes = [Path(project, name) for name in notebook.files(project)]
+    return [*notes, *gate.markdown_in(Path(project, topics.FOLDER))]
+
+
+def _unreadable(project: str) -> list[Problem]:
+    found = []
+    for file in _project_files(project):
+        try:
+            if os.path.isfile(file) and not os.path.islink(file):
+                gate.read_in(project, file)
+        except RecalldError as error:
+            found.append(Problem(str(file), error.cause, error.fix, project))
+    return found
+
+
+def _fingerprint(app: App, project: str) -> str:
+    captured = [Path(claim.file) for claim in claims.owned_by(app.db, project) if claim.written]
+    if captured:
+        captured.append(auto_memory.path_for(app, project) / index.NAME)
+    marks = []
+    for file in [*_project_files(project), *captured]:
+        with suppress(OSError):
+            status = file.stat()
+            marks.append((file.name, status.st_size, status.st_mtime_ns))
+    return hashlib.sha256(ascii(marks).encode()).hexdigest() if marks else ""

@@ -1,0 +1,81 @@
+"""The voice profile, kept in the state directory and never in a repository."""
+
+import hashlib
+from dataclasses import asdict
+from pathlib import Path
+
+from recalld.files import safe, sections
+from recalld.memory import axioms, captured, voice
+from recalld.memory.voice import Message
+from recalld.projects.locate import project_of
+from recalld.records import Json
+from recalld.service.app import App
+from recalld.service.ingest import ingest
+from recalld.service.stated.gate import clean
+from recalld.store import claims, projects, rules
+from recalld.store.turns import StoredTurn
+
+_MESSAGES = 1_500  # the latest, so that the profile follows the person
+
+
+def show(app: App, *, directory: str = "") -> Json:
+    """Update the profile of one project or of all; returns its parts, `text` and `file`."""
+    with app.consolidating:
+        ingest(app, progress=app.progress)
+    with app.exclusive():
+        return _update(app, project_of(directory, app.paths.home) if directory else "")
+
+
+def maintain(app: App) -> None:
+    """Update the profiles that the user has asked for before."""
+    for project in ["", *(known.path for known in projects.known(app.db))]:
+        if file_for(app, project).exists():
+            _update(app, project)
+
+
+def forget_project(app: App, project: str) -> None:
+    """Take a project's words out of its own profile and the global one."""
+    for owner in (project, ""):
+        _clear(file_for(app, owner))
+
+
+def file_for(app: App, project: str) -> Path:
+    digest = hashlib.sha256(project.encode()).hexdigest()[:8]
+    name = f"{captured.slug(Path(project).name)}-{digest}" if project else "global"
+    return app.paths.state_dir / "voice" / f"{name}.md"
+
+
+def _update(app: App, project: str) -> Json:
+    # What was typed behind a wall stays out of the global profile.
+    outside = [p.path for p in projects.known(app.db) if not app.settings.projects.group_of(p.path)]
+    turns = claims.recent_turns(app.db, [project] if project else ["", *outside], _MESSAGES)
+    found = voice.profile([_message(app, turn) for turn in turns])
+    lists = (found.phrases, found.dissatisfactions, found.aims, found.style)
+    found = voice.Profile(found.messages, *([clean(line) for line in lines] for lines in lists))
+    body = voice.render(found)
+    file = file_for(app, project)
+    title = f"# Voice in {clean(Path(project).name)}\n" if project else "# Voice\n"
+    safe.edit(
+        file,
+        lambda text: sections.put(text or title, file, sections.PERSONAL, body),
+        within=safe.ANYWHERE,
+    )
+    return asdict(found) | {"project": project, "file": str(file), "text": f"{title}\n{body}"}
+
+
+def _message(app: App, turn: StoredTurn) -> Message:
+    rule = rules.of_cluster(app.db, turn.cluster) if turn.cluster else None
+    phrasings = (
+        app.assessor.catalogue.phrasings(turn.assessment.lesson) if turn.assessment.lesson else ()
+    )
+    lesson = (rule.text if rule else "") or (phrasings[0].text if phrasings else "")
+    text = axioms.scrub(turn.turn.typed)
+    return Message(text, turn.conversation, turn.assessment.friction, lesson)
+
+
+def _clear(file: Path) -> None:
+    safe.edit(
+        file,
+        lambda text: text and sections.remove(text, file, sections.PERSONAL),
+        within=safe.ANYWHERE,
+    )
