@@ -6,6 +6,7 @@ answered however busy the reader and the schedule are in their threads.
 """
 
 import asyncio
+import gc
 import os
 import signal
 import time
@@ -23,7 +24,7 @@ from recalld.paths import Paths
 from recalld.service.app import App
 
 HANDOVER_SECONDS = 2.0  # a daemon that was just told to stop may still hold the instance lock
-HEARTBEAT_SECONDS = 5.0
+HEARTBEAT_SECONDS = 15.0
 CLOCK_JUMP_SECONDS = 5.0
 
 
@@ -31,13 +32,14 @@ def run() -> None:
     """Run the daemon in this process until it is told to stop."""
     footprint.share_one_heap()
     paths = Paths()
-    with lock.instance_lock(paths) as instance:
-        if not instance.acquire(HANDOVER_SECONDS):
-            raise RecalldError(
-                "The daemon is already running.", "See `recalld status`, or `recalld stop` it."
-            )
-        with lock.writer_lock(paths) as writer:
-            asyncio.run(_Life(paths).live(writer))
+    # Never released, so that whoever waits for this lock sees the process end.
+    if not lock.instance_lock(paths).acquire(HANDOVER_SECONDS):
+        raise RecalldError(
+            "The daemon is already running.", "See `recalld status`, or `recalld stop` it."
+        )
+    with lock.writer_lock(paths) as writer:
+        asyncio.run(_Life(paths).live(writer))
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a late one would make a clean exit look killed
 
 
 class _Life:
@@ -59,6 +61,7 @@ class _Life:
         with closing(App.open(self._paths)) as app:
             app.assessor  # noqa: B018 (a bad catalogue should stop the start, like a bad setting)
             logging.configure(app.settings.output)
+            gc.freeze()  # what exists now stays, so no collection need look at it again
             await self._serve(app, Control(app, lambda: loop.call_soon_threadsafe(self._stop.set)))
         log.info("stopped")
 

@@ -16,18 +16,21 @@ from pathlib import Path
 from recalld.daemon import footprint
 from recalld.daemon.health import Health
 from recalld.daemon.log import log
+from recalld.daemon.pacing import Backoff, Ration, Timer
 from recalld.daemon.watchers import Watchers
 from recalld.logs.roots import Root, find_roots
+from recalld.logs.stamps import Stamp, stamp_of
 from recalld.records import Json
 from recalld.service.app import App
-from recalld.service.ingest import ingest
+from recalld.service.dispatch import with_sound_store
+from recalld.service.ingest import Ingested, ingest
 from recalld.service.reconfiguring import apply_settings
 
-ROOTS_SECONDS = 5.0
-POLL_SECONDS = 1.0
-FIRST_RETRY_SECONDS = 2.0
-LAST_RETRY_SECONDS = 60.0
-HINT_LIMIT = 10_000  # past this, a scan is cheaper than the hints
+SUBJECT = "reading logs"
+POLL_SECONDS = 1.2
+BUSY_POLL_SECONDS = 0.2  # for a while after a change, since more tend to follow
+BUSY_SECONDS = 10.0
+ROOTS_SECONDS = 10.0
 ACTIVE_LIMIT = 64
 ACTIVE_SECONDS = 3_600
 # macOS reports no append while the writer keeps the file open, as Codex does.
@@ -41,24 +44,25 @@ class _Interrupted(BaseException):
 class Reader:
     def __init__(self, app: App, health: Health, on_turns: Callable[[], None]) -> None:
         self.roots: list[Root] = []
-        self.watchers = Watchers(self.notice)
+        self.watchers = Watchers()
         self.progress: Json | None = None
         self._app = app
         self._health = health
         self._on_turns = on_turns
         self._thread = threading.Thread(target=self._run, name="reader")
         self._active = ActiveLogs()
-        self._root_checks = footprint.Pace(share=1, shortest=ROOTS_SECONDS, longest=ROOTS_SECONDS)
-        self._fallback = footprint.Pace(share=0.01, shortest=2, longest=60)
         self._scanned_db = app.db
-        self._next_scan = 0.0
-        self._retry_seconds = 0.0
+        self._scans = Ration(share=0.0002, shortest=60, longest=900)
+        self._unwatched_scans = Ration(share=0.01, shortest=2, longest=60)
+        self._retries = Backoff(first=2, last=60)
+        self._root_check = Timer()
+        self._quiet = Timer()
 
         self._state = threading.Condition()  # guards the fields below
-        self._hints: set[Path] = set()
         self._scan_wanted = True
         self._scanning = False
-        self._reading = False
+        self._ingesting = False
+        self._awake = False
         self._paused = False
         self._holds = 0
 
@@ -69,7 +73,7 @@ class Reader:
     @property
     def busy(self) -> bool:
         with self._state:
-            return self._reading or self._scan_wanted or bool(self._hints)
+            return self._scan_wanted or self._scanning or self._ingesting
 
     def start(self) -> None:
         self._thread.start()
@@ -80,14 +84,6 @@ class Reader:
             self._state.notify_all()
         self._thread.join()
         self.watchers.close()
-
-    def notice(self, paths: Iterable[Path]) -> None:
-        with self._state:
-            self._hints.update(paths)
-            if len(self._hints) > HINT_LIMIT:
-                self._hints.clear()
-                self._scan_wanted = True
-            self._state.notify_all()
 
     def scan_soon(self) -> None:
         with self._state:
@@ -109,7 +105,7 @@ class Reader:
         """Keep the thread from reading, cutting short a long read that is under way."""
         with self._state:
             self._holds += 1
-            self._state.wait_for(lambda: not self._reading)
+            self._state.wait_for(lambda: not self._awake)
         try:
             yield
         finally:
@@ -131,75 +127,87 @@ class Reader:
         self.progress = {"done": done, "total": total} if done < total else None
 
     def _run(self) -> None:
-        while self._wait_for_work():
+        while self._wait_for_next_poll():
             try:
-                succeeded = self._health.attempt("reading logs", self._read)
+                self._look_around()
             except _Interrupted:
                 self.scan_soon()
-            else:
-                self._plan_retry(succeeded)
+            except Exception as error:
+                self._health.report(SUBJECT, error)
+                self._retries.failed()
             finally:
-                self.progress = None
                 with self._state:
-                    self._reading = self._scanning = False
+                    self._awake = self._scanning = self._ingesting = False
                     self._state.notify_all()
 
-    def _wait_for_work(self) -> bool:
-        """Wait for a hint or the next poll. False means that the daemon is stopping."""
+    def _wait_for_next_poll(self) -> bool:
+        """False means that the daemon is stopping."""
         stopping = self._app.stopping.is_set
-        poll = POLL_SECONDS if self._events_are_unreliable() else ROOTS_SECONDS
-        timeout = min(poll, self._next_scan - time.monotonic())
+        seconds = POLL_SECONDS if self._quiet.due() else BUSY_POLL_SECONDS
         with self._state:
-            self._state.wait_for(lambda: stopping() or self._scan_wanted or self._hints, timeout)
+            self._state.wait_for(lambda: stopping() or self._scan_wanted, seconds)
             self._state.wait_for(lambda: stopping() or not (self._paused or self._holds))
-            self._reading = not stopping()
-            return self._reading
+            self._scanning, self._scan_wanted = self._scan_wanted, False
+            self._awake = not stopping()
+            return self._awake
 
-    def _read(self) -> None:
-        with self._state:
-            hints, self._hints = self._hints, set()
-            wanted, self._scan_wanted = self._scan_wanted, False
-            self._scanning = wanted
-        # After a failure, only a scan can tell what the lost hints stood for.
-        wanted |= self._follow_roots(force=wanted) or bool(self._retry_seconds)
+    def _look_around(self) -> None:
+        if self._scanning or self._root_check.due():
+            self._follow_roots()
+        hints = self.watchers.poll()
         # A store restored from its backup has the cursors of that day.
-        wanted |= self._app.db is not self._scanned_db
-        if wanted or time.monotonic() >= self._next_scan:
-            self._scan(routine=not wanted and not hints)
-            return
-        if self._events_are_unreliable():
+        if self._scanning or self._app.db is not self._scanned_db:
+            self._scan()
+        elif self._retries.failing:
+            if self._retries.due():
+                self._scan()  # only a scan can make up for the hints dropped since the failure
+        else:
+            self._follow_hints(hints)
+            if self._scans.due() and self._scan() and not hints:
+                # The watchers missed those turns. A limit reached late shows only on a new start.
+                self.watchers.close()
+
+    def _follow_roots(self) -> None:
+        self._root_check.set(ROOTS_SECONDS)
+        self.roots = find_roots(self._app.paths, self._app.settings)
+        if self.watchers.follow(root.path for root in self.roots):
+            log.info("roots", paths=[str(root.path) for root in self.roots])
+            self._scanning = True
+
+    def _follow_hints(self, hints: set[Path]) -> None:
+        unwatched = self.watchers.unwatched()
+        if unwatched or EVENTS_MISS_APPENDS:
             hints.update(self._active.grown())
         if hints:
+            self._quiet.set(BUSY_SECONDS)
             self._ingest(hints)
-        if (unwatched := self.watchers.unwatched()) and self._fallback.due():
-            with self._fallback.working():
+        if unwatched and self._unwatched_scans.due():
+            with self._unwatched_scans.spending():
                 self._ingest(unwatched)
 
-    def _follow_roots(self, *, force: bool) -> bool:
-        if not force and not self._root_checks.due():
-            return False
-        with self._root_checks.working():
-            self.roots = find_roots(self._app.paths, self._app.settings)
-        changed = self.watchers.follow(root.path for root in self.roots)
-        if changed:
-            log.info("roots", paths=[str(root.path) for root in self.roots])
-        return changed
-
-    def _scan(self, *, routine: bool) -> None:
-        with self._state:
-            self._scanning = True
-        self._scanned_db = self._app.db
-        apply_settings(self._app)  # first, as a project that is let in has its logs read again
-        turns = self._ingest(None)
-        self._next_scan = time.monotonic() + self._app.settings.logs.scan_seconds
+    def _scan(self) -> int:
+        self._scanning, self._scanned_db = True, self._app.db
+        # First, because a project that is let in has its logs read again.
+        with_sound_store(self._app, lambda: apply_settings(self._app))
+        with self._scans.spending():
+            turns = self._ingest(None)
+        if seconds := self._app.settings.logs.scan_seconds:
+            self._scans.set(seconds)
         if turns:
             log.info("scanned", turns=turns)
-        if turns and routine:
-            self.watchers.renew()  # they should have told of these
-        footprint.release_memory()
+        self._retries.succeeded()
+        self._health.clear(SUBJECT)
+        footprint.rest(self._app)
+        return turns
 
     def _ingest(self, changed: Iterable[Path] | None) -> int:
-        result = ingest(self._app, changed, self._advance)
+        self._ingesting = True
+        try:
+            result: Ingested = with_sound_store(
+                self._app, lambda: ingest(self._app, changed, self._advance)
+            )
+        finally:
+            self.progress = None
         self._active.add(result.active)
         if result.turns:
             log.debug("read", turns=result.turns, friction=result.friction)
@@ -211,24 +219,13 @@ class Reader:
         if self._holds and done < total:
             raise _Interrupted
 
-    def _plan_retry(self, succeeded: bool) -> None:
-        if succeeded:
-            self._retry_seconds = 0
-            return
-        doubled = max(self._retry_seconds * 2, FIRST_RETRY_SECONDS)
-        self._retry_seconds = min(doubled, LAST_RETRY_SECONDS)
-        self._next_scan = time.monotonic() + self._retry_seconds
-
-    def _events_are_unreliable(self) -> bool:
-        return EVENTS_MISS_APPENDS or bool(self.watchers.unwatched())
-
 
 class ActiveLogs:
-    """The logs that grew lately, which are few enough to check every second."""
+    """The logs that grew lately, which are few enough to check at every poll."""
 
     def __init__(self) -> None:
         # None until first checked, as the log may have grown again since it was read.
-        self._stamps: dict[Path, tuple[int, int] | None] = {}
+        self._stamps: dict[Path, Stamp | None] = {}
 
     def add(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -239,7 +236,7 @@ class ActiveLogs:
         before, self._stamps = self._stamps, {}
         for path in before:
             with suppress(OSError):
-                found = os.stat(path)
-                if time.time() - found.st_mtime < ACTIVE_SECONDS:
-                    self._stamps[path] = (found.st_size, found.st_mtime_ns)
+                stamp = stamp_of(str(path), os.stat(path))
+                if time.time() - stamp.modified / 1e9 < ACTIVE_SECONDS:
+                    self._stamps[path] = stamp
         return [path for path, stamp in self._stamps.items() if stamp != before[path]]

@@ -19,13 +19,13 @@ from apscheduler.triggers.date import DateTrigger
 from recalld.daemon import footprint
 from recalld.daemon.health import Health
 from recalld.daemon.log import log
+from recalld.daemon.pacing import Backoff, Ration
 from recalld.service.app import App
 from recalld.service.consolidate import consolidate, due
 
 # A conversation that never goes quiet delays a run by at most this many settling periods.
 SETTLE_LIMIT = 3
-FIRST_RETRY_SECONDS = 5.0
-LAST_RETRY_SECONDS = 900.0
+CHECK_SECONDS = 10.0
 
 
 class Schedule:
@@ -39,8 +39,8 @@ class Schedule:
             # A job is queued, never dropped, when it is late or the last one is still running.
             job_defaults={"misfire_grace_time": None, "max_instances": sys.maxsize},
         )
-        self._checks = footprint.Pace(share=0.0003, shortest=5, longest=45)
-        self._retry_seconds = 0.0
+        self._checks = Ration(share=0.0002, shortest=CHECK_SECONDS, longest=300)
+        self._retries = Backoff(first=CHECK_SECONDS / 2, last=900)
         self._working = threading.Lock()
 
         self._state = threading.Lock()  # guards the two fields below
@@ -65,7 +65,7 @@ class Schedule:
         """Call from the event loop. The first run follows the first read."""
         self._scheduler.start()
         self.after(0)
-        self._book(self._check, self._checks.shortest)
+        self._book(self._check, CHECK_SECONDS)
 
     def settle(self) -> None:
         self.after(self._app.settings.schedule.settle_seconds)
@@ -100,11 +100,14 @@ class Schedule:
         )
 
     def _settled(self) -> None:
-        self._work(self._consolidate_settled)
+        # A run that queued up behind a long one or a pause has nothing left to do.
+        if self._unsettled_since is not None:
+            self._work(self._consolidate)
 
     def _check(self) -> None:
-        self._work(self._consolidate_if_due)
-        self._book(self._check, self._retry_seconds or self._checks.remaining())
+        if self._unsettled_since is None and self._retries.due():
+            self._work(self._consolidate_if_due)
+        self._book(self._check, self._checks.remaining() or CHECK_SECONDS)
 
     def _work(self, step: Callable[[], None]) -> None:
         self._wait_for_reader()
@@ -112,20 +115,14 @@ class Schedule:
             if self._app.stopping.is_set():
                 return
             if self._health.attempt("consolidating", step):
-                self._retry_seconds = 0
+                self._retries.succeeded()
             else:
-                doubled = max(self._retry_seconds * 2, FIRST_RETRY_SECONDS)
-                self._retry_seconds = min(doubled, LAST_RETRY_SECONDS)
+                self._retries.failed()
 
     def _consolidate_if_due(self) -> None:
-        with self._checks.working():
-            wanted = self._unsettled_since is None and (self._retry_seconds or due(self._app))
+        with self._checks.spending():
+            wanted = self._retries.failing or due(self._app)
         if wanted:
-            self._consolidate()
-
-    def _consolidate_settled(self) -> None:
-        # Runs that queued up behind a long one or a pause have nothing left to do.
-        if self._unsettled_since is not None:
             self._consolidate()
 
     def _consolidate(self) -> None:
@@ -136,5 +133,5 @@ class Schedule:
             consolidate(self._app)
             log.debug("consolidated", seconds=round(time.monotonic() - started, 3))
         finally:
-            footprint.release_memory()
+            footprint.rest(self._app)
             self.consolidating = False

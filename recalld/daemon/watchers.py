@@ -1,33 +1,28 @@
 """File notifications, one supervised watcher for each root.
 
 Events are only hints about where to look. A watcher can die, fall silent or never start, so the
-reader scans as well, and scans a root often for as long as it is not `watching`.
+reader scans as well, and scans a root often for as long as its watcher has a problem.
+
+watchfiles gathers events in the background and can only be polled for them. The reader's thread
+polls every watcher in one wake-up, which costs far less when idle than a thread for each.
 """
 
 import os
 import sys
-import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Generator, Iterable
 from pathlib import Path
 
 import watchfiles
 
 from recalld.daemon.log import log, outline
+from recalld.daemon.pacing import Backoff
 from recalld.records import Problem
-
-# watchfiles wakes at every step even when idle, and an event takes one or two steps to arrive.
-STEP_MS = 400
-FIRST_RETRY_SECONDS = 1.0
-LAST_RETRY_SECONDS = 300.0
-
-Notice = Callable[[Iterable[Path]], None]
 
 
 class Watchers:
-    """Keeps a watcher on each current root. One thread changes it, and any may ask."""
+    """Keeps a watcher on each current root. One thread drives it, and any may ask about it."""
 
-    def __init__(self, notice: Notice) -> None:
-        self._notice = notice
+    def __init__(self) -> None:
         self._watchers: dict[Path, Watcher] = {}
 
     def follow(self, roots: Iterable[Path]) -> bool:
@@ -35,22 +30,13 @@ class Watchers:
         wanted = {root: _identity(root) for root in roots}
         if wanted == {root: watcher.identity for root, watcher in self._watchers.items()}:
             return False
-        kept = {
-            root: watcher
-            for root, watcher in self._watchers.items()
-            if root in wanted and wanted[root] == watcher.identity
-        }
-        _stop([watcher for root, watcher in self._watchers.items() if root not in kept])
-        self._watchers = {
-            root: kept.get(root) or Watcher(root, identity, self._notice)
-            for root, identity in wanted.items()
-        }
+        self.close()
+        self._watchers = {root: Watcher(root, identity) for root, identity in wanted.items()}
         return True
 
-    def renew(self) -> None:
-        """Set every watch up again. That is the only way to learn of a limit reached later."""
-        for watcher in self._watchers.values():
-            watcher.stale = True
+    def poll(self) -> set[Path]:
+        """The paths at or below which something may have changed since the last poll."""
+        return {path for watcher in self._watchers.values() for path in watcher.poll()}
 
     def watching(self, root: Path) -> bool:
         watcher = self._watchers.get(root)
@@ -63,74 +49,76 @@ class Watchers:
         return [problem for watcher in self._watchers.values() if (problem := watcher.problem)]
 
     def close(self) -> None:
-        _stop(list(self._watchers.values()))
+        """Drop every watch. The next poll, if there is one, sets them up again."""
+        for watcher in self._watchers.values():
+            watcher.close()
 
 
-class Watcher(threading.Thread):
-    """Watches one root from the moment it is made, and starts again whenever it fails."""
+class Watcher:
+    """Watches one root from its first poll on, and starts again whenever it fails."""
 
-    def __init__(self, root: Path, identity: tuple[int, int] | None, notice: Notice) -> None:
-        super().__init__(name="watcher")
+    def __init__(self, root: Path, identity: tuple[int, int] | None) -> None:
         self.root = root
         self.identity = identity
         self.watching = False
-        self.stale = False
         self.problem: Problem | None = None
-        self.halt = threading.Event()
-        self._notice = notice
-        self.start()
+        self._events = _watch(root)
+        self._retries = Backoff(first=2, last=300)
 
-    def run(self) -> None:
-        delay = FIRST_RETRY_SECONDS
-        while not self.halt.is_set():
-            try:
-                self._watch()
-            except Exception as error:
-                problem = _diagnose(self.root, error)
-                if problem and problem != self.problem:
-                    log.warning("watcher_failed", root=str(self.root), **outline(error))
-                self.problem = problem
-                delay = FIRST_RETRY_SECONDS if self.watching or not problem else delay * 2
-                delay = min(delay, LAST_RETRY_SECONDS)
-                self.watching = False
-                self.halt.wait(delay)
-            self.watching = False
+    def poll(self) -> set[Path]:
+        if not self._retries.due():
+            return set()
+        try:
+            paths = next(self._events)
+        except StopIteration:
+            self.close()
+            return {self.root}
+        except Exception as error:
+            self.close()
+            self._fail(error)
+            return set()
+        self.watching, self.problem = True, None
+        self._retries.succeeded()
+        return paths
 
-    def _watch(self) -> None:
-        self.stale = False
-        # A database is watched through its folder, where its write-ahead log comes and goes.
-        is_file = self.root.is_file()
-        folder = self.root.parent if is_file else self.root
-        for changes in watchfiles.watch(
-            folder,
-            recursive=not is_file,
-            watch_filter=None,  # the default drops everything under a folder such as .venv
-            step=STEP_MS,
-            debounce=1,
-            rust_timeout=1,
-            yield_on_timeout=True,
-            stop_event=self.halt,
-            force_polling=False,
-            ignore_permission_denied=False,  # it would also hide the watch limit
-        ):
-            if not self.watching:
-                self._notice([self.root])  # for what was written before the watch was in place
-                self.watching, self.problem = True, None
-            paths = {Path(name) for _, name in changes}
-            if is_file:
-                paths = {self.root for path in paths if path.name.startswith(self.root.name)}
-            if paths:
-                self._notice(paths)
-            # A folder made again in the same place, even with the same inode, sends no events.
-            if self.stale or (watchfiles.Change.deleted, str(folder)) in changes:
-                return
+    def close(self) -> None:
+        self._events.close()
+        self._events = _watch(self.root)
+        self.watching = False
+
+    def _fail(self, error: Exception) -> None:
+        problem = _diagnose(self.root, error)
+        if problem and problem != self.problem:
+            log.warning("watcher_failed", root=str(self.root), **outline(error))
+        self.problem = problem
+        self._retries.failed()
 
 
-def _stop(watchers: list[Watcher]) -> None:
-    for watcher in watchers:
-        watcher.halt.set()
-    for watcher in watchers:
-        watcher.join()
+def _watch(root: Path) -> Generator[set[Path], None, None]:
+    """What has changed, each time it is asked, until the watched folder is deleted."""
+    # A database is watched through its folder, where its write-ahead log comes and goes.
+    is_file = root.is_file()
+    folder = root.parent if is_file else root
+    events = watchfiles.watch(
+        folder,
+        recursive=not is_file,
+        watch_filter=None,  # the default drops everything under a folder such as .venv
+        step=1,
+        debounce=1,
+        rust_timeout=1,
+        yield_on_timeout=True,
+        force_polling=False,
+        ignore_permission_denied=False,  # it would also hide the watch limit
+    )
+    changes = next(events)
+    paths = {root}  # for whatever was written before the watch was in place
+    # A folder made again in the same place sends no events, even if it gets the same inode.
+    while (watchfiles.Change.deleted, str(folder)) not in changes:
+        yield paths
+        changes = next(events)
+        paths = {Path(name) for _, name in changes}
+        if is_file:
+            paths = {root for path in paths if path.name.startswith(root.name)}
 
 
 def _identity(root: Path) -> tuple[int, int] | None:

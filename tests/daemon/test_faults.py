@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.daemon import running
+from tests.support.daemon import HURRIED, running
 from tests.support.home import eventually
 from tests.support.lessons import DAY, LINT, teach
 
@@ -120,7 +120,7 @@ def test_a_bug_is_shown_without_its_message_and_the_work_is_tried_again(
 ):
     teach(home, home.repository(), LINT)
     bug = home.write("buggy", "")
-    with running(home, prelude=BUG.format(module=module, function=function)) as daemon:
+    with running(home, prelude=HURRIED + BUG.format(module=module, function=function)) as daemon:
         assert "KeyError" in daemon.problems()[subject]
         assert "zanzibar" not in daemon.log + home.run("status").stdout
 

@@ -77,7 +77,7 @@ def test_tailing_live_gives_the_evidence_of_reading_at_once(home, tmp_path):
             for log in logs:
                 whole = contents[log.path]
                 log.raw(whole[len(whole) * piece // pieces : len(whole) * (piece + 1) // pieces])
-            home.run("resume")  # asks for a scan, so each piece is read before the next
+            daemon.call("resume")  # asks for a scan, so each piece is read before the next
             daemon.wait_until_idle()
         live = evidence(home)
 
@@ -97,7 +97,7 @@ def evidence(home):
 def test_a_busy_conversation_does_not_postpone_consolidation_for_ever(home):
     project = home.repository()
     chatter = ClaudeLog(home, project).user("start on the cart")
-    with running(home, env={"RECALLD_SCHEDULE__SETTLE_SECONDS": "1.5"}) as daemon:
+    with running(home, env={"RECALLD_SCHEDULE__SETTLE_SECONDS": "0.7"}) as daemon:
         complain(home, project, COMPLAINTS)
 
         def hot_while_chatting():

@@ -96,7 +96,6 @@ def test_a_home_too_long_for_a_socket_works(home):
     with running(deep) as daemon:
         assert deep.json("status")["pid"] == daemon.process.pid
         assert deep.paths.socket.is_socket()
-        deep.run("stop")
 
 
 def test_it_exits_once_its_state_folder_is_gone(home):

@@ -12,8 +12,8 @@ import pytest
 
 from recalld.daemon import control, protocol
 from recalld.service import dispatch
-from tests.support.daemon import running
-from tests.support.home import Home
+from tests.support.daemon import Daemon, running
+from tests.support.home import Home, eventually
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +55,16 @@ def test_only_its_owner_can_reach_it(daemon):
     paths = daemon.home.paths
     assert stat.S_IMODE(paths.socket.stat().st_mode) == 0o600
     assert stat.S_IMODE(paths.state_dir.stat().st_mode) == 0o700
+
+
+def test_a_client_of_another_user_is_refused(home):
+    daemon = Daemon(home, prelude="import os; os.geteuid = lambda: os.getuid() + 1")
+    try:
+        eventually(lambda: "started" in daemon.log)
+        with Client(daemon) as client:
+            assert "another user" in json.loads(client.replies.read())["error"]["message"]
+    finally:
+        daemon.kill()
 
 
 @pytest.mark.parametrize(

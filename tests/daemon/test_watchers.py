@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.daemon import running
+from tests.support.daemon import HURRIED, running
 from tests.support.home import eventually
 from tests.support.transcripts import ClaudeLog, CodexLog
 
@@ -31,7 +31,7 @@ watchfiles.watch = lambda *paths, **options: (set() for _ in hearing(*paths, **o
 
 def test_roots_that_appear_later_are_read_and_watched(home):
     project = home.repository()
-    with running(home) as daemon:
+    with running(home, prelude=HURRIED) as daemon:
         assert daemon.status()["roots"] == []
         assert daemon.problems()  # no root found
 

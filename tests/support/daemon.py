@@ -15,6 +15,12 @@ from contextlib import contextmanager
 from recalld.daemon import protocol
 from tests.support.home import RECALLD, eventually
 
+# A prelude for tests that would otherwise wait ten seconds for a root or a stash to be noticed.
+HURRIED = """
+import recalld.daemon.reader, recalld.daemon.schedule
+recalld.daemon.reader.ROOTS_SECONDS = recalld.daemon.schedule.CHECK_SECONDS = 0.3
+"""
+
 _numbers = itertools.count(1)
 
 
