@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from recalld.config import Settings
@@ -86,7 +87,7 @@ def _walk(root: Root, top: str) -> Iterator[tuple[str, Stamp | OSError]]:
             if not isinstance(error, FileNotFoundError):
                 yield folder, error
             continue
-        for entry in entries:
+        for entry in sorted(entries, key=attrgetter("name")):
             if _is_folder(entry):
                 if _is_first_visit(entry, linked):
                     folders.append(entry.path)

@@ -45,7 +45,6 @@ def ingest(
     found = survey(app, roots, changed)
     result = Ingested(active=found.active)
     backlog = Backlog(app, found.changes)
-    found.changes.clear()
     project_of = cache(partial(admitted_project, app))
     if progress and backlog.total:
         progress(0, backlog.total)

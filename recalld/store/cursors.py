@@ -2,13 +2,16 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from recalld.logs.cursor import Cursor
 from recalld.logs.stamps import Stamp
 from recalld.records import Agent
 from recalld.store.database import Database
+
+_WITHIN = "(path = ? OR (path >= ? AND path < ?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +36,18 @@ def of_inode(db: Database, inode: int) -> Cursor | None:
     return _decode(row) if row else None
 
 
-def stamps(db: Database, under: str | None = None) -> dict[str, tuple[int, int, int]]:
-    """The stamp of each log at or below a path, or of every log."""
+def stamps(
+    db: Database, places: Iterable[str] | None = None
+) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    """The path and stamp of each log at or below some places, or of every log."""
     query = "SELECT path, inode, size, modified FROM cursors"
-    if under is None:
-        rows = db.execute(query)
-    else:
-        top = os.fsencode(under)
-        below = (top + b"/", top + b"0")  # "0" follows "/"
-        rows = db.execute(f"{query} WHERE path = ? OR (path >= ? AND path < ?)", top, *below)
-    return {os.fsdecode(path): (inode, size, modified) for path, inode, size, modified in rows}
+    searches = (
+        [db.execute(query)]
+        if places is None
+        else (db.execute(f"{query} WHERE {_WITHIN}", *_bounds(place)) for place in places)
+    )
+    for path, inode, size, modified in chain.from_iterable(searches):
+        yield os.fsdecode(path), (inode, size, modified)
 
 
 def save(db: Database, cursor: Cursor, project: str | None) -> None:
@@ -96,10 +101,9 @@ def counts_in(db: Database, project: str) -> dict[str, int]:
     }
 
 
-def any_recognised(db: Database, under: str) -> bool:
-    top = os.fsencode(under)
-    query = "SELECT 1 FROM cursors WHERE (path = ? OR (path >= ? AND path < ?)) AND agent NOT NULL"
-    return bool(db.value(query, top, top + b"/", top + b"0"))
+def any_recognised(db: Database, place: str) -> bool:
+    query = f"SELECT 1 FROM cursors WHERE {_WITHIN} AND agent IS NOT NULL"
+    return bool(db.value(query, *_bounds(place)))
 
 
 def note_load(db: Database, load: Load) -> None:
@@ -114,6 +118,11 @@ def loads(db: Database, agent: Agent, project: str) -> list[Load]:
     """The last load of each brief from each source, newest first."""
     query = "SELECT * FROM loads WHERE agent = ? AND project = ? ORDER BY at DESC"
     return [Load(*row) for row in db.execute(query, agent, project)]
+
+
+def _bounds(place: str) -> tuple[bytes, bytes, bytes]:
+    top = os.fsencode(place)
+    return top, top + b"/", top + b"0"  # "0" follows "/"
 
 
 def _decode(row: sqlite3.Row) -> Cursor:

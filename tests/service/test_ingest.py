@@ -66,6 +66,15 @@ def test_a_scan_that_finds_nothing_new_opens_no_log_and_writes_nothing(home, app
     assert (opened, app.db.connection.total_changes) == ([], changes)
 
 
+def test_every_log_of_a_long_history_is_read(home, app):
+    for number in range(600):
+        ClaudeLog(home, f"/src/{number % 7}").user("hello")
+
+    result = ingest(app)
+
+    assert (result.new, len(result.active)) == (600, 64)
+
+
 def test_hints_may_be_folders_deleted_files_or_no_log_at_all(home, app):
     hinted, other = (ClaudeLog(home, f"/src/{name}").user(name) for name in ("hinted", "other"))
     hints = [hinted.path.parent, other.path.with_name("gone.jsonl"), home.write("notes.jsonl", "")]
@@ -113,7 +122,7 @@ def test_a_log_that_is_archived_and_then_compressed_counts_once(home, app):
     archived.unlink()
     ingest(app)
 
-    assert (texts(app), list(cursors.stamps(app.db))) == (["one"], [f"{archived}.zst"])
+    assert (texts(app), list(dict(cursors.stamps(app.db)))) == (["one"], [f"{archived}.zst"])
 
 
 def test_formats_are_told_by_content_in_any_root(home, app):

@@ -1,38 +1,32 @@
 """The logs that are still to read, handed out in batches."""
 
-import pickle
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from recalld.logs.cursor import Cursor
 from recalld.logs.tail import STRIDE
 from recalld.service.app import App
 from recalld.service.reading.jobs import Job, Outcome
-from recalld.service.reading.scan import Change
+from recalld.service.reading.scan import Changes
 from recalld.store import cursors
 
 _BATCH_BYTES = 16 << 20
 _BATCH_LOGS = 200
-_PAGE = 256
 
 
 class Backlog:
     """`total` and `done` count bytes. A cursor is loaded only when its log's turn comes."""
 
-    def __init__(self, app: App, changes: Sequence[Change]) -> None:
+    def __init__(self, app: App, changes: Changes) -> None:
         self._app = app
-        # Small objects that lived through a long read would keep the daemon large for good, as
-        # whatever is allocated among them pins their memory. So most wait in pickles.
-        starts = range(0, len(changes), _PAGE)
-        self._pages = deque(pickle.dumps(changes[start : start + _PAGE]) for start in starts)
-        self._waiting: deque[Change] = deque()
+        self._waiting = changes
         self._begun: deque[Job] = deque()
-        self.total = sum(change.size for change in changes)
+        self.total = changes.size
         self.done = 0
 
     def __bool__(self) -> bool:
-        return bool(self._begun or self._waiting or self._pages)
+        return bool(self._begun or self._waiting)
 
     def take(self) -> list[Job]:
         batch: list[Job] = []
@@ -55,9 +49,7 @@ class Backlog:
                 self._begun.append(replace(job, cursor=reading.cursor, unread=job.unread - read))
 
     def _next_job(self) -> Job:
-        if not self._waiting:
-            self._waiting.extend(pickle.loads(self._pages.popleft()))
-        change, db = self._waiting.popleft(), self._app.db
+        change, db = self._waiting.take(), self._app.db
         cursor = cursors.get(db, change.path)
         if not cursor and (moved := cursors.of_inode(db, change.stamp.inode)):
             cursor = replace(moved, path=change.path)  # the tailer checks that it is the same log
