@@ -54,10 +54,14 @@ def load_tool(path: Path) -> ModuleType:
     return tool
 
 
+def read_rows(corpus: Path) -> list[Json]:
+    with corpus.open(encoding="utf-8", newline="\n") as lines:
+        return [json.loads(line) for line in lines]
+
+
 def labelled_turns(corpus: Path, tool: ModuleType) -> Iterator[tuple[Json, Turn]]:
     """Each scored row of the corpus, with the turn that recalld reads for it."""
-    with corpus.open(encoding="utf-8", newline="\n") as lines:
-        rows = [json.loads(line) for line in lines]
+    rows = read_rows(corpus)
     with tempfile.TemporaryDirectory() as scratch:
         tool.replay(Path(scratch), rows)
         logs = Path(scratch, ".claude").rglob("*.jsonl")

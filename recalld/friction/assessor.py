@@ -16,15 +16,15 @@ from recalld.records import Assessment, Turn
 # Lengths in tokens. The longer a message, the likelier that a cue in it is an aside.
 _TERSE, _SHORT, _LONG = 30, 45, 110
 
+# Groups of the general cues, from those that leave no doubt down to a mere tone of criticism.
 _PLAIN_REACTIONS = ACCUSATIONS | {"curse", "fix_failed"}
 _COMPLAINTS = _PLAIN_REACTIONS | {"objection", "omission"}
-_OBJECTIONS = _COMPLAINTS | {"contrast"}
-_CRITICISMS = frozenset(
-    {"absence", "contrast", "critical", "dislike", "doubt", "excess", "failure"}
-    | {"negation", "negative", "persistence", "rebuttal", "yours"}
-)
+_PUSHBACK = _COMPLAINTS | {"contrast", "correction", "halt", "prohibition", "undo"}
+_CRITICISMS = _PUSHBACK | {
+    *("absence", "critical", "dislike", "doubt", "excess", "failure", "lasting"),
+    *("negation", "negative", "persistence", "rebuttal", "yours"),
+}
 _NEUTRAL = frozenset({"approval", "enquiry", "plan", "proposal", "review", "temporary"})
-_DIRECTIONS = frozenset({"correction", "prohibition", "lasting", "undo"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ def _may_teach(reading: Reading, screened: bool) -> bool:
     length = len(reading.text.tokens)
     if reading.said & ACCUSATIONS:
         return length <= _LONG or screened
-    if "task" in reading.said and not reading.said & _OBJECTIONS:
+    if "task" in reading.said and reading.said.isdisjoint({*_COMPLAINTS, "contrast"}):
         return False  # "add a hook that runs the tests before each commit"
     if length <= _SHORT:
         return reading.follows_agent
@@ -103,7 +103,7 @@ def _complains(reading: Reading, screened: bool) -> bool:
         return length <= _SHORT or (screened and bool(reading.led_with & _COMPLAINTS))
     if length > _TERSE or reading.said & _NEUTRAL:
         return False
-    return screened or _directs(reading) or bool(reading.said & _CRITICISMS)
+    return screened or _stopped_agent(reading.turn) or bool(reading.said & _CRITICISMS)
 
 
 def _reacts_plainly(reading: Reading) -> bool:
@@ -111,14 +111,11 @@ def _reacts_plainly(reading: Reading) -> bool:
     return _is_remark(reading) and bool(reading.said & _PLAIN_REACTIONS)
 
 
-def _directs(reading: Reading) -> bool:
-    """Whether the person sets the agent right, and not just for the moment."""
-    stopped = reading.turn.interrupts > 0 or reading.turn.via == "rejection"
-    directs = stopped or bool(reading.said & _DIRECTIONS)
-    return directs and _is_remark(reading) and "temporary" not in reading.said
-
-
 def _reinstructs(reading: Reading) -> bool:
     """Whether the person objects with a rule of their own: "no, migrations go in db/changes"."""
-    objects = _directs(reading) or (_is_remark(reading) and "objection" in reading.said)
-    return objects and lexical.instruction(reading.turn.typed) is not None
+    objects = _stopped_agent(reading.turn) or bool(reading.said & _PUSHBACK)
+    return objects and _is_remark(reading) and lexical.instruction(reading.turn.typed) is not None
+
+
+def _stopped_agent(turn: Turn) -> bool:
+    return turn.interrupts > 0 or turn.via == "rejection"

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -19,6 +19,7 @@ from recalld.records import Json, Phrasing
 _VOTES = {"cues": 3, "topics": 2, "after_success": 1}
 _SLOT_VALUE = re.compile(r"[a-z][a-z0-9]*(?:[._-][a-z0-9]+){0,3}")
 _LONGEST_SLOT = 30
+_NOTATION = "Patterns are words, not regular expressions: see docs/catalogue.md."
 
 
 class Catalogue:
@@ -34,14 +35,16 @@ class Catalogue:
         for name, data in bundled("lessons"):
             self._add(name, data)
         for name, content in files.items():
-            self._add(name, _parse_toml(name, content))
+            data = _parse_toml(name, content)
+            self._add(name, data)
+            self._check_lists(name, read_words(name, data))
         for slug in disabled:
             self._check_known(slug)
         self._lessons = {s: lesson for s, lesson in self._known.items() if s not in disabled}
         self.lessons = tuple(self._lessons.values())
         for lesson in self.lessons:
             if lesson.file in files:
-                self._try_examples(lesson)
+                self._try_out(lesson)
 
     def phrasings(self, lesson: str) -> tuple[Phrasing, ...]:
         """The wordings of `slug` or `slug:slot`, in the order to try them. Empty if unknown."""
@@ -90,7 +93,7 @@ class Catalogue:
 
     @cached_property
     def _exceptions(self) -> dict[str, list[Pattern]]:
-        return {lesson.slug: list(self._patterns(lesson, "unless")) for lesson in self.lessons}
+        return {lesson.slug: self._patterns(lesson, "unless") for lesson in self.lessons}
 
     def _ruled_out(self, slug: str, text: Text) -> bool:
         return any(pattern.ends(text) for pattern in self._exceptions[slug])
@@ -99,28 +102,33 @@ class Catalogue:
         add_words(self._lists, read_words(file, data))
         self._known |= {lesson.slug: lesson for lesson in read_lessons(file, data, self._known)}
 
-    def _patterns(self, lesson: Lesson, kind: str) -> Iterator[Pattern]:
+    def _patterns(self, lesson: Lesson, kind: str) -> list[Pattern]:
+        found: list[Pattern] = []
         for cue in getattr(lesson, kind):
             try:
                 patterns = self._parser.parse(cue)
             except PatternError as error:
                 raise lesson.error(
                     f'cannot read "{cue}" in {kind}: {error}',
-                    "Cues are words, not regular expressions: see docs/catalogue.md.",
+                    _NOTATION,
                 ) from error
             if kind != "unless" and any((p.slot is None) == lesson.has_slot for p in patterns):
                 raise lesson.error(
                     f'"{cue}" and the phrasings disagree about a slot',
                     f"Put <name> in every cue and {SLOT} in every phrasing, or in none.",
                 )
-            yield from patterns
+            found += patterns
+        return found
 
-    def _try_examples(self, lesson: Lesson) -> None:
+    def _try_out(self, lesson: Lesson) -> None:
+        """Raise SetupError unless a lesson's patterns parse and agree with its examples."""
+
         def teaches(message: str, *, generously: bool) -> bool:
             found = self.match(Text(prose(message)), lambda kind: generously or kind == "cues")
             return any(match.partition(":")[0] == lesson.slug for match in found)
 
-        self._ruled_out(lesson.slug, Text(""))
+        for kind in (*_VOTES, "unless"):
+            self._patterns(lesson, kind)
         for example in lesson.examples:
             if not teaches(example, generously=True):
                 raise lesson.error(f'no cue matches the example "{example}"', "Add a cue for it.")
@@ -130,6 +138,15 @@ class Catalogue:
                     f'a cue matches the counter-example "{example}"',
                     "Narrow the cue, or add a pattern to `unless`.",
                 )
+
+    def _check_lists(self, file: str, names: Iterable[str]) -> None:
+        for name in names:
+            try:
+                Parser(self._lists).parse(f"{{{name}}}")
+            except PatternError as error:
+                raise SetupError(
+                    f"{file}: cannot read the word list {name}: {error}.", _NOTATION
+                ) from error
 
     def _check_known(self, slug: str) -> None:
         if slug not in self._known:

@@ -40,7 +40,7 @@ _WORDING = ("summary", "phrasings")
 
 def read_lessons(file: str, data: Json, known: dict[str, Lesson]) -> Iterator[Lesson]:
     """The lessons of a file. One that is already known gains its patterns and takes its wording."""
-    for key in data.keys() - {"lessons", "words"}:
+    if key := next((key for key in data if key not in ("lessons", "words")), None):
         raise SetupError(
             f"{file}: unknown key {key}.", "Start each lesson with [lessons.its-name]."
         )
@@ -51,8 +51,8 @@ def read_lessons(file: str, data: Json, known: dict[str, Lesson]) -> Iterator[Le
         lesson = replace(known.get(slug, Lesson(slug, file)), file=file)
         for key, given in table.items():
             value = _value(lesson, key, given)
-            merged = value if key in _WORDING else getattr(lesson, key) + value
-            lesson = replace(lesson, **{key: merged})
+            change: Json = {key: value if key in _WORDING else getattr(lesson, key) + value}
+            lesson = replace(lesson, **change)
         _check(lesson)
         yield lesson
 

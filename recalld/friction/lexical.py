@@ -13,7 +13,7 @@ from recalld.friction.cues import cues
 from recalld.friction.language import language
 from recalld.friction.matching import Text
 from recalld.friction.prose import own_lines, sentences
-from recalld.friction.tokens import content_words
+from recalld.friction.tokens import content_words, is_unspaced
 
 _FEWEST_TERMS, _MOST_TERMS = 2, 24
 _LONGEST_INSTRUCTION = 180
@@ -58,7 +58,7 @@ def instruction(text: str) -> str | None:
         mood = _mood(sentence)
         if "directive" in mood or (mood and _said(own) & _CORRECTIONS):
             others = [other for other in candidates if other is not candidate]
-            return None if any(map(_sets_a_task, others)) else _as_written(sentence)
+            return None if _is_a_brief(others) else _as_written(sentence)
     return None
 
 
@@ -78,7 +78,7 @@ def _subject(text: str) -> tuple[str, ...]:
 
 def _singular(word: str) -> str:
     plural = len(word) > 3 and word.isalpha() and word.endswith("s") and word[-2] not in "isu"
-    return word[:-1] if plural else word
+    return re.sub("ie$", "y", word[:-1]) if plural else word
 
 
 def _trim(sentence: str) -> str:
@@ -107,11 +107,11 @@ def _mood(sentence: str) -> set[str]:
     return mood if len(_subject(sentence)) >= _FEWEST_TERMS else set()
 
 
-def _sets_a_task(sentence: str) -> bool:
-    """Whether a sentence asks for work, so that an instruction beside it is for that work only."""
-    said = _said(sentence)
-    asks = sentence.endswith(("?", "？")) or bool(said & {"task", "request"})
-    return asks and not said & _REPROACHES
+def _is_a_brief(others: list[str]) -> bool:
+    """Whether the rest of a message sets a task, so that the instruction is for that task only."""
+    calm = [(other, said) for other in others if not (said := _said(other)) & _REPROACHES]
+    asks = any(other.endswith(("?", "？")) or said & {"task", "request"} for other, said in calm)
+    return asks or sum(bool(_subject(other)) for other, _ in calm) > 1
 
 
 def _as_written(sentence: str) -> str:
@@ -119,4 +119,4 @@ def _as_written(sentence: str) -> str:
     first = sentence.split()[0]
     if first.replace("'", "").rstrip(",").isalpha() and first.islower():
         sentence = sentence[0].upper() + sentence[1:]
-    return sentence + ("。" if "\u3400" <= sentence[-1] < "\ua000" else ".")
+    return sentence + ("。" if any(map(is_unspaced, sentence)) else ".")

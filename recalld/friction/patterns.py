@@ -96,7 +96,11 @@ class Parser:
     def _list(self, name: str, depth: int) -> Node:
         if name not in self._lists:
             raise PatternError(f"there is no word list called {name}")
-        return self._item(_pieces(f"({self._lists[name]})"), depth + 1)
+        pieces = _pieces(self._lists[name])
+        branches = self._branches(pieces, depth + 1)
+        if pieces:
+            raise PatternError(f"a {pieces[-1]} was never opened")
+        return _either(branches)
 
 
 def _pieces(source: str) -> list[str]:

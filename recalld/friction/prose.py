@@ -9,13 +9,15 @@ import re
 QUOTATION = "quotation"  # stands in for a quoted passage, so that a cue can ask for one
 
 _FENCED = re.compile(r"(```|~~~).*?(?:\1|\Z)", re.DOTALL)
-_TAGGED = re.compile(r"<([a-z][\w-]{2,30})>.*?(?:</\1>|\Z)", re.DOTALL)
-_LINK = re.compile(r"https?://\S+|\[(?:Image|Pasted)[^\]\n]{0,60}\]")
+_TAGGED = re.compile(r"^<([a-z][\w-]{2,30})>$.*?(?:</\1>|\Z)", re.DOTALL | re.MULTILINE)
+_LINK = re.compile(r"https?://\S+")
+_ATTACHMENT = re.compile(r"\[(?:Image|Pasted)[^\]\n]{0,60}\] *")
 _QUOTED = re.compile(r"""["“「]([^"“”「」\n]{1,300})["”」]|(?<!\w)'([^'\n]{1,300})'(?!\w)""")
 _MACHINE_LINE = re.compile(
     r"""
       \s{4} | \t
-    | \s{0,3} (?: [>$|+@{}\[<#│┃⎿⏺●✓✔✗✘×❯➜] | // | -{3} | ={3} | \d{4}-\d\d-\d\d | \d\d:\d\d:\d\d
+    | \s{0,3} (?: [>|{}\[<│┃⎿⏺●✓✔✗✘×❯➜] | (?:[$+]|\#{1,6}|@@)\s
+                | // | -{3} | ={3} | \d{4}-\d\d-\d\d | \d\d:\d\d:\d\d
                 | at\ \S+\ \( | File\ " | Traceback | npm\ (?:ERR|WARN|error|warn) | E\ {2}
                 | (?:FAIL|FAILED|PASS|ERROR|WARN|WARNING|INFO|DEBUG|FATAL)\b
                 | (?i: [\w.]{0,40} (?:error|exception|warning) | fatal | panic | hint | remote )
@@ -29,7 +31,7 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？；])|\n")
 
 def own_lines(text: str) -> str:
     """A message without its code blocks, logs and block quotes."""
-    text = _TAGGED.sub("\n", _FENCED.sub("\n", text.strip()))
+    text = _TAGGED.sub("\n", _FENCED.sub("\n", _ATTACHMENT.sub("", text).strip()))
     return "\n".join(line for line in text.split("\n") if not _MACHINE_LINE.match(line)).strip()
 
 

@@ -17,11 +17,12 @@ import orjson
 from recalld.errors import SetupError
 from recalld.friction.cues import cues
 from recalld.friction.matching import Text
-from recalld.friction.signals import Reading
+from recalld.friction.signals import STOPS, Reading
 
 VERSION = 1
 _REMARK = 15  # tokens; a cue counts for less in a message longer than this
 _RESPONSE = 180  # characters; an agent that admits a fault does so at once
+_CALM = frozenset({"approval", "plan", "request", "task"})
 _SHAPES = {
     "shouting": re.compile(r"[A-Z]{3} [A-Z]{3}"),
     "exasperation": re.compile(r"\?[!?]|\.\.\.|:\(|[…😭😬😞😡😠😤🤔🙄😩😢🤦]"),
@@ -51,11 +52,11 @@ class Screen:
             if data["version"] != VERSION:
                 raise ValueError(f"it is version {data['version']}, and recalld reads {VERSION}")
             weights = {
-                group: {name: float(weight) for name, weight in named.items()}
+                group: {name: _number(weight) for name, weight in named.items()}
                 for group, named in data["weights"].items()
             }
-            numbers = (float(data[key]) for key in ("bias", "threshold", "judge_threshold"))
-            return cls(*numbers, weights)
+            numbers = {key: _number(data[key]) for key in ("bias", "threshold", "judge_threshold")}
+            return cls(**numbers, weights=weights)
         except (KeyError, ValueError, TypeError, AttributeError) as error:
             reason = f"it has no {error}" if isinstance(error, KeyError) else error
             raise SetupError(
@@ -77,34 +78,44 @@ def features(reading: Reading, signals: tuple[str, ...]) -> Features:
     dilution = math.sqrt(_REMARK / max(len(reading.text.tokens), _REMARK))
     # The response tells nothing about an opening message or a bare "yes", and is costly to read.
     may_react = reading.follows_agent and (len(words) > 1 or reading.pasted)
+    reply = _response_cues(reading.turn.reply if may_react else "")
+    thinking = _response_cues(reading.turn.thinking if may_react else "")
     return {
         "word": (1 / math.sqrt(len(words) + 2), words),
         "cue": (0.5 * dilution, reading.said),
         "leading cue": (0.4, reading.led_with),
-        "reply": (0.6, _response_cues(reading.turn.reply if may_react else "")),
-        "thinking": (0.5, _response_cues(reading.turn.thinking if may_react else "")),
-        "context": (0.7, _context(reading).union(signals)),
+        "reply": (0.45, reply),
+        "response": (0.45, reply | thinking),
+        "context": (0.7, _context(reading, signals)),
         "shape": (0.5, _shape(reading)),
     }
+
+
+def _number(value: object) -> float:
+    if not isinstance(value, int | float) or abs(value) > 1e6:
+        raise ValueError(f"{value!r:.40} is not a usable number")
+    return float(value)
 
 
 def _response_cues(response: str) -> set[str]:
     return cues("response").labels(Text(response[:_RESPONSE])) if response else set()
 
 
-def _context(reading: Reading) -> set[str]:
+def _context(reading: Reading, signals: tuple[str, ...]) -> set[str]:
     turn = reading.turn
     asks = "?" in reading.text.vocabulary
     asked = "?" in turn.before[-150:] or "？" in turn.before[-150:]
     present = {
-        f"via_{turn.via}": True,
+        "queued": turn.via == "queued",
         f"length_{len(reading.text.tokens).bit_length()}": True,
         "opens_conversation": not reading.follows_agent,
         f"{'question' if asks else 'statement'}_after_{'question' if asked else 'statement'}": True,
         "pasted": reading.pasted,
         "unanswered": not (turn.reply or turn.thinking),
     }
-    return {name for name, found in present.items() if found}
+    context = {name for name, found in present.items() if found}.union(signals)
+    # People also stop an agent just to add something.
+    return context - STOPS if reading.said and reading.said <= _CALM else context
 
 
 def _shape(reading: Reading) -> set[str]:

@@ -18,6 +18,7 @@ _LEAD = (1 << 15) - 1  # the positions of a message's first words
 
 # Cues that leave no doubt that the person is faulting the agent.
 ACCUSATIONS = frozenset({"blame", "repeated_request"})
+STOPS = frozenset({"interrupt", "repeated_interrupts", "tool_rejected"})
 _CORRECTIONS = frozenset({"blame", "correction", "objection", "omission", "prohibition", "undo"})
 _SEVERE = frozenset({"curse", "repeated_interrupts", "false_success"})
 

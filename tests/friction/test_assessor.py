@@ -1,0 +1,91 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.transcripts import ClaudeLog
+from tests.support.turns import assess, assess_opening
+
+BRIEF = "The invoice page lists each order with its customer, date, total and status. " * 10
+
+
+@pytest.mark.parametrize("reply", ["", "OK.", "You're right, I'm sorry."])
+def test_a_lesson_does_not_wait_for_the_reply(reply):
+    found = assess("I didn't ask you to commit", reply=reply)
+    assert (found.friction, found.lesson, found.terms) == (True, "no-commit-unless-asked", ())
+    assert found.worth_judging
+
+
+def test_some_words_fault_a_fix_only_if_one_was_claimed():
+    text = "the badge still overlaps the title"
+    assert assess(text, before="Fixed the layout.").lesson == "verify-fix-before-claiming"
+    assert assess(text, before="Here is how the header is laid out.").lesson == ""
+
+
+def test_an_opening_message_teaches_only_if_it_accuses_the_agent():
+    assert assess_opening("The tests are failing. Don't commit without asking.").lesson == ""
+    assert assess_opening("You didn't run the tests again").lesson == "run-checks-before-finishing"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Implement the next story. Always run the tests before you commit.",
+        f"{BRIEF} No workarounds. {BRIEF}",
+        "what does this mean?\n```\nhook: you didn't run the tests before committing\n```",
+        "from the log:\nERROR still failing, same error as before",
+        "> You forgot to add tests.\nWho wrote this review?",
+    ],
+)
+def test_briefs_and_pastes_teach_nothing(text):
+    assert assess(text).lesson == ""
+
+
+def test_a_paste_that_the_log_marks_is_not_read():
+    found = assess("summarise: you didn't run the tests", unpasted="summarise:")
+    assert (found.friction, found.lesson) == (False, "")
+
+
+def test_a_possible_preference_is_worth_judging_and_a_plain_request_is_not():
+    preference = assess_opening("From now on, write dates as ISO 8601.")
+    assert (preference.friction, preference.worth_judging) == (False, True)
+    assert not assess("commit and push", reply="Done.").worth_judging
+
+
+@given(st.text(), st.text(), st.text())
+def test_any_text_can_be_assessed(text, before, reply):
+    found = assess(text, before=before, reply=reply)
+    assert 0 <= found.score <= 1
+    assert found.friction or not (found.lesson or found.terms or found.severe)
+
+
+def hot_rules(home, messages):
+    project = home.repository()
+    for message in messages:
+        ClaudeLog(home, project).user("Add the export.").says("Done.").user(message).says("OK.")
+    home.run("once")
+    return [rule["rule"] for rule in home.json("rules") if rule["status"] == "hot"]
+
+
+def test_five_wordings_of_a_lesson_load_it_and_chatter_loads_nothing(home):
+    wordings = [
+        "That's a band-aid.",
+        "you only hid the problem",
+        "No workarounds please, why is it null?",
+        "stop treating symptoms",
+        "这是治标不治本",
+    ]
+    chatter = ["continue", "try again", "no", "no, the login page is blank", "run the tests"]
+    template = "Review the diff. Never mention naming. Always list the riskiest change first."
+    [rule] = hot_rules(home, wordings + [*chatter, template] * 5)
+    assert rule.startswith("Find and fix the root cause.")
+
+
+def test_a_repeated_instruction_loads_in_the_persons_words(home):
+    messages = [
+        "no, always put migrations in db/changes",
+        "No. Migrations go in db/changes.",
+        "I told you, always put migrations in db/changes!",
+        "wrong folder, migrations belong in db/changes",
+        "Don't put migrations in src, put them in db/changes",
+    ]
+    assert hot_rules(home, messages) == ["Always put migrations in db/changes."]
