@@ -70,7 +70,7 @@ def is_brief(text: str) -> bool:
 
 def listed_in(text: str) -> set[str]:
     """What a file's bullets say, as a brief would: with no count of evidence or note's id."""
-    bullets = (_ANNOTATION.split(bullet, maxsplit=1)[0] for bullet in _BULLET.findall(text))
+    bullets = (_ANNOTATION.split(bullet, maxsplit=1)[0] for bullet in set(_BULLET.findall(text)))
     return set(map(inert, bullets))
 
 

@@ -3,11 +3,11 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from recalld.records import Json
+from recalld.records import Json, Problem
 from recalld.store.database import Database
 
 # A `published` or `generated` file is wholly recalld's; the first goes once publishing no longer
@@ -91,17 +91,31 @@ def forget_folder(db: Database, folder: Path) -> None:
 
 
 def save_survey(
-    db: Database, project: str, stamps: Mapping[str, str], retry_at: float | None = None
+    db: Database,
+    project: str,
+    stamps: Mapping[str, str],
+    retry_at: float | None = None,
+    skips: Iterable[Problem] = (),
 ) -> None:
-    values = (json.dumps(stamps, sort_keys=True), retry_at)
-    saved = db.row("SELECT stamps, retry_at FROM surveys WHERE project = ?", project)
-    if saved is None or tuple(saved) != values:
-        db.execute("INSERT OR REPLACE INTO surveys VALUES (?, ?, ?)", project, *values)
+    row = (
+        project,
+        json.dumps(stamps, sort_keys=True),
+        retry_at,
+        json.dumps([*map(astuple, skips)]),
+    )
+    if tuple(db.row("SELECT * FROM surveys WHERE project = ?", project) or ()) != row:
+        db.execute("INSERT OR REPLACE INTO surveys VALUES (?, ?, ?, ?)", *row)
 
 
 def surveys(db: Database) -> Iterator[tuple[str, dict[str, str], float | None]]:
-    for project, stamps, retry_at in db.execute("SELECT * FROM surveys"):
+    for project, stamps, retry_at in db.execute("SELECT project, stamps, retry_at FROM surveys"):
         yield project, json.loads(stamps), retry_at
+
+
+def skipped(db: Database, project: str) -> list[Problem]:
+    """What a project's last publishing left alone."""
+    encoded = db.value("SELECT skipped FROM surveys WHERE project = ?", project)
+    return [Problem(*fields) for fields in json.loads(encoded or "[]")]
 
 
 def forget_survey(db: Database, project: str) -> None:

@@ -1,5 +1,6 @@
 """For each agent and project: what was read, which file carries the brief, and whether it loads."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -18,7 +19,7 @@ from recalld.service import publishing, views
 from recalld.service.app import App
 from recalld.service.delivery import places, planning
 from recalld.service.stated import steps as stated
-from recalld.store import cursors, problems, projects
+from recalld.store import cursors, problems, projects, written
 from recalld.store import doctor as queries
 
 # With nothing to deliver, a plan for this line shows where the first rule would go.
@@ -89,11 +90,16 @@ def _rows(
     turns = queries.turns_by_agent(app.db, project or None)
     for path, refusal in plan.refusals.items():
         found.append(Problem(str(path), refusal.cause, refusal.fix, project))
+    # Some refusals, such as git's, show only when a file is about to be written.
+    refused = {skip.subject: skip for skip in written.skipped(app.db, project)}
+    found += [skip for subject, skip in refused.items() if os.path.isabs(subject)]
     rows = []
     for reach in sorted(plan.reaches, key=lambda reach: reach.agent):
         state = _state(plan, reach) if has_lines else "nothing to load"
         if reach.hint:
             found.append(plan.problem(reach.title, reach.hint))
+        elif state == "not written" and str(reach.file) in refused:
+            state = "not loaded"
         elif state == "not written":
             cause = f"{reach.file} does not hold the current brief."
             found.append(Problem(str(reach.file), cause, "Run `recalld once`.", project))

@@ -64,6 +64,14 @@ def test_the_cut_at_32_kib_is_named(home, recalld):
     assert "AGENTS.md at 32 KiB" in problems(recalld.call("doctor"))
 
 
+def test_a_file_that_git_would_show_is_named(home, recalld):
+    learnt(home, recalld, {".gitignore": ".claude/*\n!.claude/rules/\n!.claude/rules/**\n"})
+    findings = recalld.call("doctor")
+    assert rows(findings)["claude"]["state"] == "not loaded"
+    (problem,) = findings["problems"]
+    assert "recalld.md was not created: a `!` line" in problem["cause"]
+
+
 def test_it_writes_nothing_and_says_what_is_not_yet_written(home, recalld):
     root = learnt(home, recalld)
     linked = worktree(home, root)

@@ -25,5 +25,7 @@ CREATE TABLE surveys (
     project TEXT PRIMARY KEY,
     stamps TEXT NOT NULL,
     -- When to try again after the disk refused a write; NULL if it did not.
-    retry_at REAL
+    retry_at REAL,
+    -- The files that were left alone, and why.
+    skipped TEXT NOT NULL
 );
