@@ -1,7 +1,8 @@
 """The four axioms that every write to memory must satisfy.
 
 They are checked in order, on new text only, and nothing overrides them. Every pattern is linear.
-Standard library only: the pre-write hook runs this before each of an agent's writes.
+The pre-write hook runs this before an agent's writes, so it needs only the standard library, and
+the larger patterns are left for `re` to compile when they are first used.
 """
 
 import re
@@ -55,8 +56,12 @@ def check(
 
 def scrub(text: str) -> str:
     """A quote with its volatile spans masked, so that it passes the third axiom."""
-    for kind in _VOLATILE:
-        text = kind.pattern.sub(kind.mask, text)
+    before = None
+    # A mask can set apart a span that was part of a longer word.
+    while text != before and _MAY_BE_VOLATILE.search(text):
+        before = text
+        for kind in _VOLATILE:
+            text = re.sub(rf"(?i)(?:{kind.pattern})\w*+", kind.mask, text)
     return text
 
 
@@ -88,8 +93,7 @@ def is_log(path: PurePath) -> bool:
 
 # ① Action-verified
 
-_FACTUAL = re.compile(
-    r"""
+_FACTUAL = r"""(?ix)
       \b(?: fixed(?!-|\ (?:size|width|point|list|set|seed|order|number)) | fixes\ the | resolved
           | solved | verified | confirmed\ (?:that|working) | root\ cause | caused\ by | causes
           | (?:now|all|it|this|that|everything)\ (?:works?|pass(?:es)?)
@@ -105,9 +109,7 @@ _FACTUAL = re.compile(
       (?:returns|throws|raises|crashes|leaks|hangs|fails|times\ out|retries|supports|handles
         |caches|stores|uses|takes\ \d+)\b
     | 已(?:经)?(?:修复|修好|解决|验证) | 测试(?:全部|都)?通过 | 根本原因
-    """,
-    re.I | re.X,
-)
+"""
 # Advice and conditions use the same words without claiming anything.
 _NO_CLAIM = re.compile(
     r"^(?:\[ \]|todo|do|don't|never|always|run|use|keep|check|find|fix|ask|avoid|prefer|make)\b"
@@ -115,23 +117,20 @@ _NO_CLAIM = re.compile(
     r"|(?:user|they|she|he) (?:said|says|asked|confirmed))\b|\?$",
     re.I,
 )
-_CITATION = re.compile(
-    r"""
+_CITATION = r"""(?ix)
       (?<![\w-])(?=[0-9a-f]{0,39}\d)(?=[0-9a-f]{0,39}[a-f])[0-9a-f]{7,40}(?![\w-])
     | \bcommit\W{1,3}[0-9a-f]{7,40}\b
     | \b\d{1,6}(?:/\d{1,6})?\ (?:tests?\ |specs?\ |examples?,\ \d+\ )?(?:pass|fail)
     | \bexit(?:ed)?\ (?:with\ )?(?:code\ |status\ )?\d | ^\s{0,8}\$\ \S | \boutput\W{0,2}:
     | `[^`\n]{1,200}`\ ?(?:→|->|=>|print|return|show|report|output|gave|give|pass|exit)
     | ::test\w{0,200}\ (?:passed|failed) | ^(?:ok|PASS|FAIL)\s
-    """,
-    re.I | re.X,
-)
+"""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=[。！？])")
 
 
 def cites(text: str) -> bool:
     """Whether a text holds a commit hash, a command's output or a test result."""
-    return any(map(_CITATION.search, text.split("\n")))
+    return any(re.search(_CITATION, line) for line in text.split("\n"))
 
 
 def _unverified(lines: Sequence[str], entries: list[Passage], new: set[int]) -> Rejection | None:
@@ -155,7 +154,7 @@ def _factual_claim(line: str) -> str:
     if markdown.heading(line)[0] or is_field(line) or (text.startswith("[") and ".md)" in text):
         return ""  # titles and index lines only point to an entry
     sentences = map(str.strip, _SENTENCE_END.split(text.removeprefix("**claim**:")))
-    return next((s for s in sentences if _FACTUAL.search(s) and not _NO_CLAIM.search(s)), "")
+    return next((s for s in sentences if re.search(_FACTUAL, s) and not _NO_CLAIM.search(s)), "")
 
 
 # ② Sanctity
@@ -184,7 +183,8 @@ def _sacred(lines: Sequence[str], entries: list[Passage]) -> Iterator[tuple[int,
         if entry.evidence not in ("verbatim", "artifact"):
             continue
         said = [number for number in entry.lines if not is_field(lines[number])]
-        for number in said:
+        # A heading comes last, as the words under it show best which entry is meant.
+        for number in sorted(said, key=lambda number: markdown.heading(lines[number])[0]):
             line = lines[number]
             if line.strip().lower() == "## [current]":
                 continue  # it gives way to `[superseded: date]`
@@ -205,7 +205,7 @@ def _cut_log(lines: Sequence[str], old_lines: Sequence[str]) -> Rejection | None
 
 
 class _Volatile(NamedTuple):
-    pattern: re.Pattern[str]
+    pattern: str
     mask: str
     fix: str
 
@@ -218,45 +218,35 @@ _INSTANT = (
     r"|1[5-9]\d{8}(?:\d{3})?)(?!\d)"
 )
 _NAMED = "run|job|build|task|session|deploy(?:ment)?|snapshot|backup|batch|entry|record|log|id"
+_MAY_BE_VOLATILE = re.compile(r"[\d/\\]")
 _VOLATILE = (
     _Volatile(
-        re.compile(rf"\b(?:p?pid|process[ _-]?id){_IS}(?!1\b)\d+|\bkill (?:-\w+ )?\d{{3,}}", re.I),
+        rf"\b(?:p?pid|process[ _-]?id){_IS}(?!1\b)\d+|\bkill (?:-\w+ )?\d{{3,}}",
         "[pid]",
         "Name the service or command instead of its process id, which changes on restart.",
     ),
     _Volatile(
-        re.compile(
-            rf"\b(?:session|conversation|thread)(?:[ _-]?id)?{_IS}{_UUID}"
-            rf"|\bsession[ _-]?id{_IS}(?=[\w-]{{0,64}}\d)[\w-]{{4,}}+"
-            rf"|\bsession{_IS}(?=[a-f]{{0,64}}\d)[0-9a-f]{{8,}}+\b"
-            r"|\bsess?(?:ion)?_(?=[a-z]{0,64}\d)[a-z0-9]{8,}+",
-            re.I,
-        ),
+        rf"\b(?:session|conversation|thread)(?:[ _-]?id)?{_IS}{_UUID}"
+        rf"|\bsession[ _-]?id{_IS}(?=[\w-]{{0,64}}\d)[\w-]{{4,}}+"
+        rf"|\bsession{_IS}(?=[a-f]{{0,64}}\d)[0-9a-f]{{8,}}+\b"
+        r"|\bsess?(?:ion)?_(?=[a-z]{0,64}\d)[a-z0-9]{8,}+",
         "[session]",
         "Say what was done or decided, or cite its commit, instead of a session id.",
     ),
     _Volatile(
-        re.compile(
-            rf"(?:\bport{_IS}|(?:\blocalhost|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}|\[::1?\]):){_EPHEMERAL}",
-            re.I,
-        ),
+        rf"(?:\bport{_IS}|(?:\blocalhost|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}|\[::1?\]):){_EPHEMERAL}",
         "[port]",
         "Name the service, or the file that sets its port, instead of an ephemeral port.",
     ),
     _Volatile(
-        re.compile(
-            r"(?:(?<![\w.~-])(?:/private)?/(?:tmp|var/tmp|var/folders|dev/shm)/|\$\{?TMPDIR\}?/"
-            r"|%TE?MP%\\|\\AppData\\Local\\Temp\\)[\w.][^\s\"'`),;]*+"
-        ),
+        r"(?:(?<![\w.~-])(?:/private)?/(?:tmp|var/tmp|var/folders|dev/shm)/|\$\{?TMPDIR\}?/"
+        r"|%TE?MP%\\|\\AppData\\Local\\Temp\\)[\w.][^\s\"'`),;]*+",
         "[temporary path]",
         "Move the file into the repository and give that path, or say how to make it again.",
     ),
     _Volatile(
-        re.compile(
-            rf"\b(?:{_NAMED})(?: (?:at|from|of))?{_IS}{_INSTANT}"
-            rf"|(?<![\w-])[a-z][a-z_-]{{0,40}}[_-]{_INSTANT}",
-            re.I,
-        ),
+        rf"\b(?:{_NAMED})(?: (?:at|from|of))?{_IS}{_INSTANT}"
+        rf"|(?<![\w-])[a-z][a-z_-]{{0,40}}[_-]{_INSTANT}",
         "[timestamp]",
         "Use a stable name, a tag or a commit hash instead of a timestamp.",
     ),
@@ -265,8 +255,8 @@ _VOLATILE = (
 
 def _volatile(lines: Sequence[str], new: set[int]) -> Rejection | None:
     for number in sorted(new):
-        for kind in _VOLATILE:
-            if found := kind.pattern.search(lines[number]):
+        for kind in _VOLATILE if _MAY_BE_VOLATILE.search(lines[number]) else ():
+            if found := re.search(kind.pattern, lines[number], re.I):
                 return Rejection(3, found[0], number + 1, kind.fix)
     return None
 

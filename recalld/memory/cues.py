@@ -39,6 +39,7 @@ _DATE = rf"""(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?|{_MONTH} \d\d?|\d\d?(?:st|nd|rd|th
 _ACTS = r"""(?:use|run|put|keep|write|add|ask|check|make|prefer|avoid|call|name|commit|push|test
     |include|update|create|follow|start|show|give|tell|explain|reply|respond|answer|log|store|place
     |wrap|format|deploy|merge|rebase|squash|pin|import|return|read|verify|validate|bump|sign|skip
+    |mock|stub|summari[sz]e
     |treat|leave|go|send|pass|set|build|document|mention|tag|open|install|edit|delete|remove)"""
 _SYSTEMS = r"""(?:linear|jira|notion|confluence|slack|grafana|datadog|sentry|figma|asana|trello
     |pagerduty|github (?:issues|projects|wiki)|gitlab|google (?:docs?|drive|sheets?)|airtable
@@ -71,8 +72,9 @@ REMEMBER = Cue(rf"""
       (?: (?:fact|preference|rule))?(?: down)? (?:(?:to|in|into) {_RULE_FILE}
         |for (?:the future|next time|future \w+)|as a (?:memory|preference|rule))(?: that\b)?
       |save (?:this|that)(?: (?:fact|preference|rule|for later))?(?=\s?:)
-      |save (?:the fact|my preference) that\b|make a (?:mental )?note(?: of this| that\b|(?=:))
-      |(?:note )?for future reference|[记記]住|[记記]一下)(?![a-z0-9_])[\s,，:：.!?—–-]*
+      |save(?: the fact| my preference)? that(?= (?:i|we|my|our|the)\b)
+      |make a (?:mental )?note(?: of this| that\b|(?=:))|(?:note )?for future reference(?=[,:])
+      |[记記]住|[记記]一下)(?![a-z0-9_])[\s,，:：.!?—–-]*
 """)
 REMEMBER_AFTER = Cue(r"[\s,;—–(-]{1,4}(?:please )?remember (?:this|that)(?: please)?[.!)]*$")
 SAVE_TO_MEMORY = Cue(rf"^(?:save|add|store) (.{{12,240}}?) (?:to|in) {_RULE_FILE}[.!]?$")
@@ -80,7 +82,7 @@ ASKS_FOR_RULE = Cue(rf"""
     \b(?:(?:update|edit|change) {_RULE_FILE}|(?:write|create|add)(?: me)? (?:an? )?(?:\w+ )?
       (?:rule|instructions?)(?: (?:to|in) {_RULE_FILE})?)
     (?:,? (?:and|but))? (?:(?:to|that) (?:says?|states?|make (?:sure|clear))|make sure|so(?= that)
-      |saying|stating)(?: that)?:? 
+      |saying|stating)(?: that)?:?\s
 """)
 
 # Words that say outright that something is meant to last.
@@ -108,6 +110,9 @@ AS_A_HABIT = Cue(r"""
     ^(?:i(?:'d| would)? (?:want|like|prefer) to|let's|we should|try to) avoid\b.{3,120}\b
     (?:as much as possible|whenever possible|wherever possible|in general)
 """)
+PAST_HARM = Cue(
+    r"\b(?:we (?:got|were|have been|'ve been) (?:burned|burnt|bitten)|(?:bit|burned|burnt) us)\b"
+)
 CONVENTION = Cue(r"""
     ^(?:our|the team's|house) (?:\w+ )?(?:convention|policy|rule) is\b
     |^(?:in|for) this (?:repo|repository|project|codebase|team),?[ ]
@@ -167,12 +172,16 @@ POINTER = Cue(rf"""
       |we (?:track|keep|file|document|manage) .{{1,60}}?) (?:in|on|at) (?:the |our )?{_SYSTEMS}
     |^(?:the|our) .{{0,60}}\b(?:dashboard|runbooks?|board|wiki|tracker|roadmap|design docs?)
     (?: (?:is|are|lives?))? (?:at|in|on) (?:{_SYSTEMS}|[\w-]+\.[\w.-]+/|#\w)
+    |^(?:check|see|look (?:at|in)) (?:the |our )?(?!http){_SYSTEMS}\b.{{0,80}}\b(?:for context
+      |if you (?:ever )?(?:want|need)|that's where)\b
 """)
 PROJECT_DATE = Cue(rf"""
-    \b(?:deadline|freez(?:e|ing)|launch(?:es)?|release|cut-?off|go-live|demo|audit
-      |due)\b.{{0,60}}?\b(?:is|on|by|after|until|from|for|starts?|begins?) (?:on )?{_DATE}\b
-    |\b(?:is|are) due {_DATE}\b
-    |\bwe (?:must|have to|need to) (?:ship|launch|release)\b.{{0,60}}\b(?:by|before) {_DATE}\b
+    \b(?:deadline|freez(?:e|ing)|cut-?off|go-live)\b[^,.]{{0,60}}?\b(?:is|on|by|after|until|from
+      |starts?|begins?):? (?:on )?{_DATE}\b
+    |\b(?:launch|release|demo|audit)(?: date)? (?:is|starts|ships)(?: (?:planned|scheduled|set))?
+    (?: on| for)? {_DATE}\b|\b(?:is|are) due(?: on| by)? {_DATE}\b
+    |\bwe(?: must| have to| need to| will|'re| are)? (?:ship|launch
+      |releas)\w{{0,4}}\b[^,.]{{0,60}}\b(?:by|before|on) {_DATE}\b|^deadline:
 """)
 DECIDED = Cue(r"""
     \b(?:we|the team)(?:'ve| have| has)? (?:decided|agreed|chose|settled on|standardi[sz]ed on)\b
@@ -192,7 +201,7 @@ UNIVERSAL = Cue(r"""
 """)
 REASON = Cue(r"""
     [,;]? (?:because|since(?! \d| last)|so that|otherwise|as otherwise|due to)\b
-    | [—–] | -{1,2} |[，,]?因[为為]
+    | [—–] | -{1,2} |, (?=we got (?:burn|bit))|[，,]?因[为為]
 """)
 
 # For notes, which the person chose to write, looser cues will do.
@@ -203,8 +212,8 @@ CORRECTION = Cue(r"""
 CHANGE = Cue(r"\b(?:no longer|any ?more|(?:moved|changed|switched) (?:from|to)|(?:is|are) now)\b")
 COMMITMENT = Cue(rf"""
     \b(?:deadline|promised?|committed to|owe|(?:by|before|due(?: on| by)?) {_DATE}
-      |(?:will|must|need to|have to)\b.{{1,80}}\b(?:on |until )?{_DATE})\b|^commitment\b|截止|答应
-    |答應
+      |(?:will|i'll|we'll|must|need to|have to)\b.{{1,80}}\b(?:on |until )?{_DATE})\b
+    |^commitment\b|截止|答应|答應
 """)
 OPEN_LOOP = Cue(r"""
     \b(?:follow[ -]up|waiting (?:on|for)|blocked (?:on|by)|todo|open (?:question|loop)|get back to
@@ -230,7 +239,8 @@ STATE = Cue(r"""
     \b(?:is|are|has|have|uses?|runs?|lives?|owns?|leads?|manages?|maintains?|requires?|needs?
       |depends?|reports? to|works? (?:on|at|in|from)|handles?|supports?|stores?|expires?|deploys?
       |go(?:es)?|listens?|targets?|reviews?|approves?|allows?|ships?|belongs?|costs?|takes?
-      |happens?)\b|是|使用|负责|負責
+      |happens?|starts?|ends?|closes?|opens?|means?|comes?|contains?|holds?|sits?)\b|是|使用|负责
+    |負責
 """)
 PASSING = Cue(r"""
     \b(?:today|yesterday|this (?:morning|afternoon|evening)|currently|just|lunch|coffee|weather

@@ -26,13 +26,14 @@ def references(text: str) -> list[Reference]:
     found: list[Reference] = []
     for word in _WORD.finditer(text):
         for name in (word[1] or word[0]).split():
+            is_call = name.endswith("()") or text.startswith("()", word.end())
             name = name.rstrip(".:!?").partition("=")[0].removesuffix("()")
-            is_call = f"{name}(" in text and name.isidentifier()
+            is_code = is_call or name == word[1]
             if _FLAG.fullmatch(name):
                 found.append(Reference("flag", name))
             elif _PATH.fullmatch(name) and ".." not in name and name.lower() not in _NOT_PATHS:
                 found.append(Reference("path", name.removeprefix("./").rstrip("/")))
-            elif _SYMBOL.fullmatch(name) or is_call or (name == word[1] and name.isidentifier()):
+            elif _SYMBOL.fullmatch(name) or (is_code and name.isidentifier()):
                 found.append(Reference("symbol", name))
     return list(dict.fromkeys(found))
 
@@ -44,7 +45,8 @@ def parts(text: str) -> list[str]:
     before it has opened anything there, so it is not confined.
     """
     if re.search(
-        r"\b(?:put|place|go|goes|live|lives|belongs?|store|are|is|keep \w+) (?:\w+ ){0,3}in\b", text
+        r"(?i)\b(?:put|place|go|goes|live|lives|belongs?|store|are|is|keep \w+) (?:\w+ ){0,3}in\b",
+        text,
     ):
         opening = _PART.match(text)
         found = [opening] if opening else []

@@ -1,6 +1,7 @@
 """Which topic a pattern belongs in, from the index and at most three files' front matter."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -13,25 +14,20 @@ MOST_CATEGORIES = 20
 
 # Common subjects, so that a pattern about pytest finds a topic that says only "testing".
 _DOMAINS = {
-    name: terms(f"{name} {words}")
-    for name, words in {
-        "testing": "pytest jest vitest bats fixture mock coverage e2e spec assertion",
-        "database": "db sql migration schema query postgres sqlite mysql orm table alembic",
-        "git": "commit branch rebase merge push pr changelog",
-        "deployment": "deploy release staging production docker kubernetes helm terraform ci",
-        "api": "endpoint route handler http rest graphql request response",
-        "frontend": "ui component css react style tailwind vue",
-        "dependencies": "dependency package npm pnpm yarn pip uv lockfile install",
-        "build": "compile makefile bundler webpack lint linter format formatter",
-        "errors": "exception logging log logger panic",
-        "security": "auth authentication secret token permission credential",
-        "documentation": "docs readme comment docstring",
-        "configuration": "config setting env environment flag",
-    }.items()
+    "testing": "pytest jest vitest bats fixture mock coverage e2e spec assertion",
+    "database": "db sql migration schema query postgres sqlite mysql orm table alembic",
+    "git": "commit branch rebase merge push pr changelog",
+    "deployment": "deploy release staging production docker kubernetes helm terraform ci",
+    "api": "endpoint route handler http rest graphql request response",
+    "frontend": "ui component css react style tailwind vue",
+    "dependencies": "dependency package npm pnpm yarn pip uv lockfile install",
+    "build": "compile makefile bundler webpack lint linter format formatter",
+    "errors": "exception logging log logger panic",
+    "security": "auth authentication secret token permission credential",
+    "documentation": "docs readme comment docstring",
+    "configuration": "config setting env environment flag",
 }
-_VAGUE = terms(
-    "pattern patterns about convention rule project repository repo file run keep put new add"
-)
+_VAGUE = "pattern patterns about convention rule project repository repo file run keep put new add"
 
 
 class Route(NamedTuple):
@@ -67,9 +63,9 @@ def route(
 
 def new_category(text: str, lines: Sequence[Line], reason: str, name: str = "") -> Route:
     own = terms(text)
-    domain = max(_DOMAINS, key=lambda domain: len(own & _DOMAINS[domain]))
-    words = " ".join(word for word in text.split() if terms(word) - _VAGUE)
-    names = [captured.slug(name, 3)] if name else [domain] if own & _DOMAINS[domain] else []
+    domain = max(_DOMAINS, key=lambda domain: len(own & _domain(domain)))
+    words = " ".join(word for word in text.split() if terms(word) - terms(_VAGUE))
+    names = [captured.slug(name, 3)] if name else [domain] if own & _domain(domain) else []
     names += [captured.slug(words, count) for count in (2, 3)]
     names += [f"{names[0]}-{number}" for number in range(2, len(lines) + 3)]
     taken = {line.file.lower() for line in lines}
@@ -88,14 +84,19 @@ def most_alike(lines: Sequence[Line]) -> tuple[Line, Line]:
     )
 
 
+@cache
+def _domain(name: str) -> frozenset[str]:
+    return terms(f"{name} {_DOMAINS[name]}")
+
+
 def _summary(line: Line) -> str:
     return f"{line.title} {title_of(line.file)} {line.hook}"
 
 
 def _subject(text: str) -> frozenset[str]:
     """A text's terms, with the parts of its compound names, and the domains that they are in."""
-    own = terms(f"{text} {text.translate(str.maketrans('/_-.', '    '))}") - _VAGUE
-    return own | {f"domain {name}" for name, words in _DOMAINS.items() if own & words}
+    own = terms(f"{text} {text.translate(str.maketrans('/_-.', '    '))}") - terms(_VAGUE)
+    return own | {f"domain {name}" for name in _DOMAINS if own & _domain(name)}
 
 
 def _fit(subject: frozenset[str], line: Line, fields: Mapping[str, Any]) -> int:

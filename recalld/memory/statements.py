@@ -65,6 +65,7 @@ _RIVALS = tuple(
             "camelcase snake_case kebab-case pascalcase",
             "concise terse brief short verbose detailed long",
             "enabled disabled",
+            "main master develop trunk",
             "monday tuesday wednesday thursday friday saturday sunday",
         ),
     )
@@ -79,6 +80,7 @@ _SETTING = re.compile(
     rf" (?=[`$€£\dA-Z]){_VALUE}"
     r"|(?<![\w.])(?=\d+\.\d|[$€£]\d|\d+[ -]?(?:%|[kKMG]B?\b|space|sec|min|hour|day|char|retr))"
     + _VALUE
+    + r"|\b(?:called|named) (\S+)|^([A-Z][a-z]+) (?:now )?(?:owns|leads|manages|is the)\b"
 )
 
 
@@ -113,7 +115,7 @@ def parse(text: str) -> Statement:
             into = context if (wanted or refused or word != "to") else into
         elif word not in _EMPTY:
             into.add(stem(word))
-    named = (found[1] or found[2] for found in _SETTING.finditer(claim))
+    named = (found[found.lastindex or 0] for found in _SETTING.finditer(claim))
     values = {stem(word) for value in named for word in tokens(value)} - PUNCTUATION
     has_exception = not _EXCEPTING.isdisjoint(words)
     return Statement(
@@ -151,7 +153,7 @@ def gist(text: str) -> str:
 def probes(text: str) -> frozenset[str]:
     """Strings of which any message that contradicts a claim must hold one."""
     own = parse(text).wanted | parse(text).refused
-    return own.union(*(family for family in _RIVALS if own & family))
+    return own.union(*map(_family, own))
 
 
 def overlap(one: frozenset[str], other: frozenset[str]) -> float:
@@ -199,17 +201,24 @@ def _has_other_value(a: Statement, b: Statement) -> bool:
     said_a, said_b = a.wanted | a.context, b.wanted | b.context
     only_a, only_b = said_a - said_b, said_b - said_a
     if _are_rivals(only_a, only_b):
-        return len(only_a | only_b) <= 3
+        # A word more is no matter, unless it limits one of the two to a setting of its own.
+        limits = {word for word in a.context ^ b.context if not _family(word)}
+        return len(only_a | only_b) <= 3 and not limits
     if not (len(only_a) == len(only_b) == 1 and said_a & said_b):
         return False
     return only_a <= a.values and only_b <= b.values and not _are_synonyms(only_a | only_b)
 
 
+def _family(word: str) -> frozenset[str]:
+    return next((family for family in _RIVALS if word in family), frozenset())
+
+
 def _are_rivals(one: frozenset[str], other: frozenset[str]) -> bool:
-    for family in _RIVALS:
-        if one & family and other & family:
-            return not _are_synonyms((one | other) & family)
-    return False
+    return any(
+        not _are_synonyms(frozenset({word, rival}))
+        for word in one
+        for rival in _family(word) & other
+    )
 
 
 def _are_synonyms(words: frozenset[str]) -> bool:

@@ -5,13 +5,13 @@ meant to last are trusted. A hint is kept for more confirmations, or for the use
 """
 
 import re
-import string
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 
 from recalld.friction.prose import own_lines, sentences
 from recalld.memory import cues
+from recalld.memory.hints import may_hold_claims
 from recalld.memory.statements import terms, without_reason
 from recalld.records import Claim
 
@@ -26,24 +26,7 @@ LONGEST_CLAIM = 300
 _LONGEST_MESSAGE = 1_200  # past this, words in the middle are more likely pasted than typed
 _MOST_CLAIMS = 3
 
-# Every trigger has one of these words. Most messages have none, and are not read further.
-_HINTS = frozenset(
-    b"""
-    remember memorise memorize forget memory save note rule rules instruction instructions md future
-    forward next whenever every each any ever always never prefer preference generally usually
-    strongly much hate dislike avoid convention policy repo repository project codebase team told
-    telling role job background years engineer developer dev scientist designer manager analyst
-    researcher student founder architect lead maintainer cto sre admin programmer writer consultant
-    teacher beginner freelancer owner pm dba tracked track kept filed documented managed live lives
-    dashboard runbook runbooks board wiki tracker roadmap deadline freeze freezing launch launches
-    release cutoff demo audit due ship decided decision agreed chose settled standardised
-    standardized right keep responses replies messages answers
-    """.split()
-)
-_PHRASES = ("now on", "here on", "new to", "good call", "when you", "i really")
-_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _QUOTED = re.compile(r"[\"“「][^\"“”「」]{24,1500}[\"”」]")
-_HAN = re.compile("[\u3400-\u9fff]")
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _RELATIVE_DAY = re.compile(rf"\b(tomorrow|{'|'.join(_DAYS)})\b(?!,? \(?\w* ?\d)", re.IGNORECASE)
 
@@ -68,16 +51,6 @@ def claims_in(message: str, at: float) -> list[Claim]:
         ]
     distinct = {claim.text: claim for claim in sorted(found, key=lambda claim: claim.confidence)}
     return sorted(distinct.values(), key=lambda claim: -claim.confidence)[:_MOST_CLAIMS]
-
-
-def may_hold_claims(text: str) -> bool:
-    lowered = text.lower()
-    words = lowered.encode(errors="replace").translate(_PUNCTUATION).split()
-    return (
-        not _HINTS.isdisjoint(words)
-        or any(phrase in lowered for phrase in _PHRASES)
-        or (not text.isascii() and bool(_HAN.search(text)))
-    )
 
 
 def spoken(message: str) -> list[str]:
@@ -147,7 +120,8 @@ def kind_of(text: str) -> str:
         return "reference"
     if cues.PROJECT_DATE.search(text) or cues.DECIDED.search(text):
         return "project"
-    return "feedback" if cues.DIRECTIVE.match(text) or cues.BEHAVIOUR.search(text) else "project"
+    instructs = cues.DIRECTIVE.match(text) and not text.lower().startswith("we ")
+    return "feedback" if instructs or cues.BEHAVIOUR.search(text) else "project"
 
 
 def with_dates(text: str, today: date) -> str:
@@ -175,11 +149,14 @@ def _is_limited(said: list[str], number: int) -> bool:
 
 
 def _claim_at(said: list[str], number: int, at: float) -> Claim | None:
-    text, confidence = _requested(said, number) or _stated(said, number) or ("", 0.0)
+    found = _requested(said, number) or _stated(said, number)
+    if found is None:
+        return None
+    text, confidence = found
     text, why = without_reason(trim(text))
     following = said[number + 1] if number + 1 < len(said) else ""
     if not why and (
-        reason := re.match(r"(?i)(?:because|the reason is(?: that)?|why:) ", following)
+        reason := re.match(r"(?i)(?:because|(?:the )?reason(?: is(?: that)?|:)|why:) ", following)
     ):
         why = following[reason.end() :]
     text = as_sentence(text)
@@ -202,13 +179,7 @@ def _requested(said: list[str], number: int) -> tuple[str, float] | None:
             beside = number + 1 if sentence.endswith(":") or number == 0 else number - 1
             text = "".join(said[beside : beside + 1])
             return None if cues.TEMPORARY.search(text) else (text, OUTRIGHT)
-        # "Don't forget to update the tests too" is about the task in hand.
-        is_errand = asked[0].rstrip().endswith(" to") and not cues.ALWAYS.search(text)
-        if is_errand and not re.search(r"\b(?:before|after|when|whenever|every|not|use)\b", text):
-            return text, DOUBTFUL
-        return text.rstrip("?"), DOUBTFUL if is_errand and cues.FOR_THE_TASK.search(
-            text
-        ) else OUTRIGHT
+        return text.rstrip("?"), _weight_of_reminder(asked[0].lower().rstrip(), text)
     if after := cues.REMEMBER_AFTER.search(sentence):
         return sentence[: after.start()], OUTRIGHT
     if saved := cues.SAVE_TO_MEMORY.match(sentence):
@@ -218,6 +189,16 @@ def _requested(said: list[str], number: int) -> tuple[str, float] | None:
     if rule := cues.ASKS_FOR_RULE.search(sentence):
         return sentence[rule.end() :].rstrip("?"), OUTRIGHT
     return None
+
+
+def _weight_of_reminder(lead: str, text: str) -> float:
+    """Tell a standing request from an errand: "remember to update the tests too"."""
+    if cues.ALWAYS.search(text) or lead.startswith(("always", "never")):
+        return OUTRIGHT
+    if lead.endswith(" to"):
+        habit = re.search(r"(?i)^(?:not|use)\b|\b(?:before|after|when|whenever|every)\b", text)
+        return OUTRIGHT if habit and not cues.FOR_THE_TASK.search(text) else DOUBTFUL
+    return ONE_SIGNAL if "forget" in lead else OUTRIGHT
 
 
 def _stated(said: list[str], number: int) -> tuple[str, float] | None:
@@ -264,6 +245,8 @@ def _preference(sentence: str) -> tuple[str, float] | None:
     if told := cues.TOLD_BEFORE.match(sentence):
         text = re.sub(r"(?i)^not to ", "do not ", sentence[told.end() :])
         return (text, OUTRIGHT) if cues.ALWAYS.match(text) else None
+    if cues.PAST_HARM.search(sentence) and cues.DIRECTIVE.match(sentence):
+        return sentence, OUTRIGHT
     habits = (cues.EVERY_TIME, cues.PREFERS, cues.AS_A_HABIT, cues.CONVENTION)
     everywhere = cues.UNIVERSAL.search(sentence) and cues.ALWAYS.search(sentence)
     return (sentence, OUTRIGHT) if everywhere or any(c.search(sentence) for c in habits) else None

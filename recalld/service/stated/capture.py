@@ -11,7 +11,7 @@ from pathlib import Path
 
 from recalld.friction.prose import sentences
 from recalld.ledger.reach import Reach
-from recalld.memory import cues, references, triggers
+from recalld.memory import cues, hints, references, triggers
 from recalld.memory.statements import probes, relation
 from recalld.records import Claim
 from recalld.service import ledger
@@ -37,7 +37,7 @@ def read_new_turns(app: App) -> set[str]:
     for typed in _typed(app, start):
         end = typed.revision
         seen.add(typed.project)
-        if typed.judged or triggers.may_hold_claims(typed.text):
+        if typed.judged or hints.may_hold_claims(typed.text):
             promising.append((typed.at, typed.key))
     # Logs are read in no set order, and what was said later must be taken as later.
     for _, key in sorted(promising):

@@ -1,18 +1,15 @@
 """What a project's memory holds now, and how a new claim stands to it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from recalld.memory.registers import Entry
-from recalld.memory.statements import Relation, overlap, relation, terms
+from recalld.memory.statements import relation
 from recalld.records import Json
 from recalld.service.app import App
-from recalld.service.stated import judgement, notebook
+from recalld.service.stated import notebook
 from recalld.service.stated.gate import clean
 from recalld.store import claims
 from recalld.store.claims import StoredClaim
-
-_COMPARED_BY_MODEL = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,22 +41,6 @@ def everything(app: App, project: str) -> list[Held]:
 def of_claim(app: App, stored: StoredClaim) -> Held:
     where = app.paths.abbreviate(stored.file) if stored.file else "the brief"
     return Held(stored.claim.text, where, stored)
-
-
-def relations(app: App, project: str, new: str, old: Sequence[str]) -> list[Relation]:
-    """How a claim stands to each older one. The judge looks at the nearest, if there is one."""
-    found = [relation(new, text) for text in old]
-    subject = terms(new)
-    nearest = sorted(range(len(old)), key=lambda at: -overlap(subject, terms(old[at])))
-    nearest = [at for at in nearest if old[at] != new][:_COMPARED_BY_MODEL]
-    if nearest and (
-        answer := judgement.of_conflicts(app, project, new, [old[at] for at in nearest])
-    ):
-        for number, at in enumerate(nearest, 1):
-            found[at] = "same" if number in answer.repeats else "unrelated"
-            if number in answer.contradicts:
-                found[at] = "contradicts"
-    return found
 
 
 def contradicted(app: App, project: str, text: str) -> list[Held]:

@@ -15,7 +15,7 @@ from recalld.memory.statements import relation
 from recalld.records import Json
 from recalld.service.app import App
 from recalld.service.ingest import ingest
-from recalld.service.stated import gate, held, judgement, topic_files
+from recalld.service.stated import gate, judgement, topic_files
 from recalld.service.stated.publishing import take_effect
 from recalld.store import claims
 
@@ -102,7 +102,7 @@ def _file_pattern(app: App, project: str, lesson: Lesson) -> Json:
     heading, why = gate.clean(lesson.pattern), gate.clean(scrub(lesson.why))
     entry = topics.render(heading, why, {})
     known = [(file, old) for file, old in topic_files.entries(project) if not old.is_answer]
-    found = held.relations(app, project, heading, [old.heading for _, old in known])
+    found = judgement.relations(app, project, heading, [old.heading for _, old in known])
     for wanted in ("same", "contradicts"):
         if wanted not in found:
             continue

@@ -183,7 +183,7 @@ def _verdict(app: App, project: str, line: str) -> Verdict:
 def _compare(app: App, project: str, verdict: Verdict) -> tuple[list[Held], list[Held]]:
     """What a note repeats, and what it contradicts."""
     known = held.everything(app, project)
-    found = held.relations(app, project, verdict.text, [old.text for old in known])
+    found = judgement.relations(app, project, verdict.text, [old.text for old in known])
     repeated = [old for old, how in zip(known, found, strict=True) if how == "same"]
     conflicts = [old for old, how in zip(known, found, strict=True) if how == "contradicts"]
     if verdict.kind == "correction" and not (conflicts or repeated):

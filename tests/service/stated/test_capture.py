@@ -388,7 +388,8 @@ def test_a_lost_store_does_not_file_a_claim_again(home, recalld, shop):
 
 
 def test_an_inbox_note_is_typed_and_queued(home, recalld):
-    note = "---\nsource: omi\n---\n# Walk\n\nNice day. I prefer small pull\nrequests.\n\n- I'm a staff engineer\n"
+    note = "---\nsource: omi\n---\n# Walk\n\nNice day. "
+    note += "I prefer small pull\nrequests.\n\n- I'm a staff engineer\n"
     file = home.write(".claude/_omi-inbox/walk.md", note.replace("\n", "\r\n").encode("utf-16"))
     home.write(".claude/_omi-inbox/noise.md", b"\x00\x01\x02\x00\x00\x00")
     assert "noise.md" in home.run("once").stdout

@@ -73,8 +73,9 @@ def test_anchors_and_the_index_line_follow_the_content(shop, learn):
 def test_stdin_takes_patterns_and_answers_however_they_were_saved(shop):
     shop.run(
         "learn",
-        stdin="\ufeffPATTERN: Name migrations by ticket\r\nWHY: They sort\r\n  in order.\r\n\r\nQA:\r\n"
-        "QUESTION: which ORM do we use\r\nANSWER: Peewee\r\nTYPE: Decision\r\nANCHOR: none\r\nWHY: Small.",
+        stdin="\ufeffPATTERN: Name migrations by ticket\r\nWHY: They sort\r\n  in order.\r\n\r\n"
+        "QA:\r\nQUESTION: which ORM do we use\r\nANSWER: Peewee\r\n"
+        "TYPE: Decision\r\nANCHOR: none\r\nWHY: Small.",
     )
     assert shop.topic("patterns-database.md").endswith(
         "## Name migrations by ticket\n\n**Why:** They sort in order.\n\n---\n\n"
@@ -128,7 +129,8 @@ def test_when_unsure_front_matter_decides_and_unreadable_files_are_skipped(shop,
     category(
         shop, "server.md", "Cache rules", "---\nscope: Cache rules\nnot: Browser matters\n---\n"
     )
-    theirs = "---\n# ours\nscope: 'Cache rules in the browser'\nnot: Servers\ntriggers:\n  paths: [web]\n"
+    theirs = "---\n# ours\nscope: 'Cache rules in the browser'\nnot: Servers\n"
+    theirs += "triggers:\n  paths: [web]\n"
     category(shop, "client.md", "Cache rules", f"{theirs}---\n")
     category(
         shop, "fourth.md", "Cache rules", "---\nscope: Bust the browser cache with a hash\n---\n"

@@ -1,0 +1,78 @@
+"""What must hold of the memory parsers on any text. Property tests and the fuzzer share it."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from recalld.errors import UsageError
+from recalld.memory import (
+    answers,
+    axioms,
+    captured,
+    daily,
+    dictation,
+    front_matter,
+    index,
+    patterns,
+    references,
+    registers,
+    statements,
+    topics,
+    triggers,
+    write_gate,
+)
+
+NOW = datetime(2031, 4, 5, 10, 15, tzinfo=UTC)
+
+
+def check_all(text):
+    check_readers(text)
+    check_additions(text)
+    check_front_matter(text)
+
+
+def check_readers(text):
+    """No reader fails, except with its one documented error."""
+    half = len(text) // 2
+    assert axioms.check(text, text) is None
+    axioms.check(text[:half], text[half:])
+    captured.lead(text)
+    dictation.claims_in(text, 0)
+    triggers.claims_in(text, 0)
+    references.references(text)
+    references.parts(text)
+    write_gate.assess(text)
+    statements.relation(text[:half], text[half:])
+    with suppress(UsageError):
+        patterns.parse(text)
+    for entry in topics.entries(text)[:3]:
+        answers.is_fresh(entry, NOW.date())
+        answers.refresh(text, entry, NOW.date())
+        topics.cut(topics.add_reason(text, entry, "A reason."), entry)
+
+
+def check_additions(text):
+    """What is added can be read back, and every line that was there survives."""
+    line = index.Line("Title", "zq.md", "hook")
+    logged = daily.add(text, NOW, "Notes", "A note")
+    listed = index.put(text, line)
+    filed = registers.add(text, "Title", "- An entry")
+    appended = topics.append(text, topics.render("Heading", "Reason.", {}))
+    assert "A note" in daily.notes(logged)
+    assert line in index.read(listed)
+    assert registers.entries(filed)[-1].text == "An entry"
+    assert registers.entries(filed)[-1].active
+    assert topics.entries(appended)[-1].why == "Reason."
+    for result in (logged, listed, filed, appended):
+        remaining = iter(result.split("\n"))
+        assert "zq.md" in text or all(old in remaining for old in text.split("\n") if old.strip())
+
+
+def check_front_matter(text):
+    """Any value survives being written, and a change leaves the other keys and the body alone."""
+    assert front_matter.read(front_matter.render({"key": text[:500]})) == {"key": text[:500]}
+    with suppress(front_matter.MalformedError):
+        before = front_matter.read(text)
+        changed = front_matter.put(text, "anchors", ["one"])
+        assert repr(front_matter.read(changed) | {"anchors": 0}) == repr(before | {"anchors": 0})
+        assert changed.endswith(front_matter.body(text))
+        topics.describe(text, "Title")
