@@ -14,6 +14,7 @@ _FEEDBACK = "the user said:\n"
 # Newer clients append advice for the model to the person's feedback.
 _AFTER_FEEDBACK = "\n\nNote: The user's next message may contain"
 _INTERRUPTED = "[Request interrupted by user"
+_PROGRAMS = (None, "task-notification", "channel", "coordinator", "peer")  # as `origin.kind`
 _QUEUE_LIMIT = 20
 _QUEUE_SECONDS = 3_600  # older entries were left by a client that died
 
@@ -78,7 +79,7 @@ class ClaudeReader(Reader):
             self.tally.prompts += kind == "user"
         elif kind == "assistant":
             self._assistant(record)
-        elif kind == "user":
+        elif kind == "user" and "content" in mapping(record.get("message")):
             self._user(record)
         elif kind == "attachment":
             self._attachment(record)
@@ -102,7 +103,7 @@ class ClaudeReader(Reader):
         results = [block for block in mappings(content) if block.get("type") == "tool_result"]
         for result in results:
             self._result(record, result)
-        if results or content is None:
+        if results:
             return
         text = text_of(content)
         if text.startswith(_INTERRUPTED):
@@ -131,7 +132,7 @@ class ClaudeReader(Reader):
             self.prompt(name(record.get("uuid")), at, text, via)
         else:
             # An origin that is not known here might be the new name for a person.
-            self.tally.prompts += origin in (None, "task-notification")
+            self.tally.prompts += origin in _PROGRAMS
             self.dialogue.commanded()
 
     def _join(self, record: Json, at: float) -> None:

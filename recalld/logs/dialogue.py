@@ -130,7 +130,7 @@ class Dialogue:
             self._action.result = "rejected"
 
     def cut_short(self) -> None:
-        if self._action:
+        if self._action and self._action.result != "rejected":
             self._action.result = "interrupted"
 
     def interrupted(self, at: float) -> None:

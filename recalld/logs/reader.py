@@ -54,7 +54,7 @@ class Tally:
     @property
     def is_mute(self) -> bool:
         """Whether there is plainly a conversation, in which no prompt can be made out."""
-        lost = self.answers > 1 or self.unknown + self.broken > 2
+        lost = 2 * self.answers + self.unknown + self.broken > 2
         return (lost and not self.prompts) or self.unknown_run >= _STRANGE_RUN
 
 
@@ -155,7 +155,7 @@ class Reader(ABC):
 
     def prompt(self, turn_id: str, at: float, text: str, via: Via = "prompt") -> None:
         """Take a message that is in the person's name, which is a turn if the words are theirs."""
-        self.tally.prompts += 1
+        self.tally.prompts += bool(text)
         session = self.begin("", "", at)
         if words := own_words(text):
             self.dialogue.typed(session, turn_id or digest(session.id, at, words), at, words, via)

@@ -40,7 +40,8 @@ def test_headless_runs_and_subagents_hold_no_conversation(home, source):
 
 def test_a_declined_command_is_a_rejection_and_no_interrupt(home):
     log = CodexLog(home, "/src/shop").user("tidy")
-    log.item("CommandExecution", command=["sh", "-lc", "rm a"], status="declined").interrupt()
+    log.item("CommandExecution", command=["sh", "-lc", "rm a"], status="declined")
+    log.response("custom_tool_call_output", output="aborted by user after 2s").interrupt()
 
     turn = turns_of(log.user("keep it").path)[1]
 

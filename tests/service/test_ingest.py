@@ -265,8 +265,7 @@ def test_skipped_lines_are_counted_and_an_overlong_one_is_named(home, app):
 
 
 def renamed_prompts(log):
-    for _ in range(2):
-        log.record("person", text="no, run the tests").says("Sorry.")
+    log.record("person", text="no, run the tests").says("Sorry.")
 
 
 def renamed_origin(log):
