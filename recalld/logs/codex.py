@@ -21,8 +21,9 @@ _EXIT_CODE = re.compile(
 _SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?"((?:[^"\\]|\\.){0,1000})')
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\]{1,1000})")
 _BOOKKEEPING = (
-    *("compacted", "inter_agent_communication_metadata"),
-    *("token_usage_record", "turn_context", "world_state")
+    *("compacted", "inter_agent_communication_metadata", "token_usage_record"),
+    *("turn_context", "world_state"),
+)
 
 _HEAD = rb"""
     \{"timestamp":"[^"]*+",(?:"ordinal":\d++,)?"type":"
