@@ -120,6 +120,7 @@ def _publish(app: App, run: Run) -> None:
                 projects.touch(app.db, path)
     _settle_ledger(app, run)
     with app.exclusive():
+        stated.after_ledger(app, projects.waiting(app.db))
         outdated = projects.waiting(app.db)
     # The global brief goes last, so that a rule moving into it is never loaded twice.
     publish(app, sorted(outdated, key=lambda path: path == GLOBAL), run)

@@ -29,7 +29,7 @@ from recalld.store import backup, problems, projects, rules
 from recalld.store.database import Database
 
 # Folders that make a project worth a look although no log has named it.
-_MEMORY_FOLDERS = (".amp", ".claude/remember")
+_MEMORY_FOLDERS = (".amp", ".claude/remember", ".claude/memory/plugin", "memory/registers")
 
 
 def once(app: App, *, dry_run: bool = False, directory: str = "") -> Json:
