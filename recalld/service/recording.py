@@ -10,29 +10,26 @@ from recalld.store import conversations, projects, turns
 
 
 def record(
-    app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment]], path: str | None = None
+    app: App, session: Session, assessed: Sequence[tuple[Turn, Assessment]], project: str
 ) -> int:
     """Record a session and some of its turns, inside the caller's transaction.
 
     Recording a turn again only adds what the later reading knows. Returns how many were new.
     """
-    path = admitted_project(app, session.directory) if path is None else path
-    if path is None:
+    if assessed and is_own_call(app.paths, session.directory, assessed[0][0].text):
         return 0
-    if any(is_own_call(app.paths, session.directory, turn.text) for turn, _ in assessed[:1]):
-        return 0
-    project = projects.get(app.db, path)
-    kept = [(turn, assessment) for turn, assessment in assessed if turn.at >= project.purged]
-    if not kept and session.started < project.purged:
+    known = projects.get(app.db, project)
+    kept = [(turn, assessment) for turn, assessment in assessed if turn.at >= known.purged]
+    if not kept and session.started < known.purged:
         return 0
     now = app.now()
-    conversation = conversations.join(app.db, session, path, (turn.id for turn, _ in kept))
-    new = turns.save(app.db, kept, conversation, path, now)
+    conversation = conversations.join(app.db, session, project, (turn.id for turn, _ in kept))
+    new = turns.save(app.db, kept, conversation, project, now)
     latest = max((turn.at for turn, _ in kept), default=session.started)
-    projects.mark_active(app.db, path, latest)
-    was_dormant = now - project.active > app.settings.projects.active_days * DAY
-    if path and new and (was_dormant or not project.published):
-        projects.touch(app.db, path)
+    projects.mark_active(app.db, project, latest)
+    was_dormant = now - known.active > app.settings.projects.active_days * DAY
+    if project and new and (was_dormant or not known.published):
+        projects.touch(app.db, project)
     return new
 
 
