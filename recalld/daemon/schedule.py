@@ -130,8 +130,11 @@ class Schedule:
             self.consolidating, self._unsettled_since = True, None
         started = time.monotonic()
         try:
-            consolidate(self._app)
+            reports = consolidate(self._app).reports
             log.debug("consolidated", seconds=round(time.monotonic() - started, 3))
+            if reports:
+                hot = sorted({rule for report in reports.values() for rule in report.newly_hot})
+                log.info("published", projects=len(reports), newly_hot=hot)
         finally:
             footprint.rest(self._app)
             self.consolidating = False

@@ -44,6 +44,9 @@ def test_the_fifth_conversation_makes_a_hot_rule_with_default_settings(home):
         daemon.wait_until_idle()
 
         assert [entry["status"] for entry in home.json("rules")] == ["hot"]
+    assert [event["newly_hot"] for event in daemon.events() if "newly_hot" in event][-1] == [
+        "ag-001"
+    ]
     memory = (project / ".amp/remember/MEMORY.md").read_text()
     assert f"{rule['rule']} (evidence: 5 sessions)" in memory.split("### Medium")[0]
     assert home.git(project, "status", "--porcelain") == ""

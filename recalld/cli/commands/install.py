@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from recalld.cli.commands.daemon import PANEL
 from recalld.paths import Paths
 
 commands = typer.Typer()
@@ -19,7 +20,7 @@ class Model(StrEnum):
     NONE = "none"
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def install(
     yes: Yes = False,
     model: Annotated[
@@ -41,7 +42,7 @@ def install(
     )
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def uninstall(
     clean: Annotated[
         bool,
