@@ -65,7 +65,7 @@ def batches(app: App, most: int, *, eager: bool, preview: bool = False) -> Itera
     planned = 0
     for group, chunk, misses in _chunks(app, most)[:most]:
         is_full = len(chunk) == app.settings.model.batch_turns
-        expected = overhead + budget.expected_cost(len(chunk))
+        expected = min(overhead + budget.expected_cost(len(chunk)), budget.CREDIT_LIMIT)
         if not (eager or ((is_full or expected <= credit) and misses < MISSES_TO_REST)):
             continue
         batch = _fitted(chunk, lessons.known_in(app, group), room - floor - overhead)

@@ -6,11 +6,12 @@ import threading
 
 import pytest
 
-from recalld.judge.question import estimate_tokens
+from recalld.judge.question import Answer, Question, estimate_tokens
 from recalld.records import DAY
 from recalld.service.consolidate import consolidate
 from recalld.service.ingest import ingest
-from recalld.service.judging import steps
+from recalld.service.judging import pacing, steps
+from recalld.service.judging.ask import ask
 from recalld.store import problems, turns
 from tests.support.daemon import running
 from tests.support.home import RECALLD, eventually
@@ -199,6 +200,38 @@ def test_two_hundred_turns_that_trickle_in_cost_under_30000_tokens(home, machine
             machine.using(in_background)
     assert sum(map(len, judge.judged())) > 60
     assert summary(machine)["tokens_today"] <= 30_000
+
+
+def test_a_held_batch_is_judged_once_time_has_paid_for_it(home, machine):
+    judge = ScriptedJudge(home)
+    machine.corrects(*numbered(50))
+    machine.using(in_background)
+    machine.corrects(SKIPPED)
+    machine.using(lambda app: pacing.use_credit(app, 8_000))
+    machine.using(in_background)
+    assert len(judge.judged()) == 1
+
+    machine.now += 3 * DAY
+    assert machine.using(steps.is_due)
+    machine.using(in_background)
+    assert judge.judged()[1] == [SKIPPED]
+
+
+def test_a_single_question_keeps_to_exclusions_and_walls(home, machine):
+    class Count(Answer):
+        number: int
+
+    walls = 'exclude = ["/srv/private"]\n[projects.groups]\nclient = ["/srv/client"]'
+    judge = ScriptedJudge(home, walls, other={"number": 2})
+
+    def answer_about(*projects):
+        question = Question("count", "Count.", "one two", Count)
+        return machine.using(lambda app: ask(app, question, projects=projects))
+
+    assert answer_about("/srv/shop", "/srv/private") is None
+    assert answer_about("/srv/shop", "/srv/client") is None
+    assert judge.requests() == []
+    assert answer_about("/srv/shop", "/srv/blog") == Count(number=2)
 
 
 def test_status_shows_the_spending_the_waiting_work_and_the_problem(home, machine):
