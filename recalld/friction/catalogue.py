@@ -31,6 +31,7 @@ class Catalogue:
 
     def __init__(self, files: Mapping[str, str], disabled: Sequence[str] = ()) -> None:
         self._known: dict[str, Lesson] = {}
+        self._exceptions: dict[str, list[Pattern]] = {}
         self._lists = dict(language().words)
         for name, data in bundled("lessons"):
             self._add(name, data)
@@ -91,11 +92,9 @@ class Catalogue:
             for pattern in self._patterns(lesson, kind)
         )
 
-    @cached_property
-    def _exceptions(self) -> dict[str, list[Pattern]]:
-        return {lesson.slug: self._patterns(lesson, "unless") for lesson in self.lessons}
-
     def _ruled_out(self, slug: str, text: Text) -> bool:
+        if slug not in self._exceptions:
+            self._exceptions[slug] = self._patterns(self._lessons[slug], "unless")
         return any(pattern.ends(text) for pattern in self._exceptions[slug])
 
     def _add(self, file: str, data: Json) -> None:

@@ -9,7 +9,7 @@ sieved down to the few that a text could satisfy.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 from typing import Generic, TypeVar
 
@@ -71,9 +71,9 @@ class Node:
 class Word(Node):
     """Any one of some words."""
 
-    def __init__(self, words: Iterable[str]) -> None:
-        self.words = frozenset(words)
-        self.needs = (self.words,)
+    def __init__(self, words: frozenset[str]) -> None:
+        self.words = words
+        self.needs = (words,)
 
     def advance(self, text: Text, starts: int) -> int:
         return (starts & text.find(self.words)) << 1
@@ -256,6 +256,7 @@ class Matcher(Generic[Label]):
         return {label for label, _, _ in self.search(text)}
 
 
+@cache
 def _commonness(words: frozenset[str]) -> int:
     """A rough rank of how often a text holds one of some words."""
     return len(words) + 30 * len(words & language().stopwords) + 300 * len(words & PUNCTUATION)

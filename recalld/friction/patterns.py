@@ -7,6 +7,7 @@ It describes words, not characters, so cues ignore case, contractions and spacin
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from recalld.friction import matching
 from recalld.friction.matching import Choice, Node, Pattern, Phrase, Word
@@ -38,7 +39,7 @@ class Parser:
 
     def __init__(self, lists: Mapping[str, str]) -> None:
         self._lists = lists
-        self._nodes = dict(_SYMBOLS)  # each list and word is built once, and shared
+        self._parsed: dict[str, Node] = {}
 
     def parse(self, source: str) -> list[Pattern]:
         """A pattern for each of a cue's outermost choices, so that each is indexed on its own."""
@@ -76,10 +77,11 @@ class Parser:
             return _either([*branches, Phrase([])] if piece == "[" else branches)
         if piece in _NEGATIONS and pieces:
             return _NEGATIONS[piece](self._item(pieces, depth + 1))
-        if piece not in self._nodes:
-            named = piece.startswith("{") and piece.endswith("}")
-            self._nodes[piece] = self._list(piece[1:-1], depth) if named else _literal(piece)
-        return self._nodes[piece]
+        if not (piece.startswith("{") and piece.endswith("}")):
+            return _SYMBOLS.get(piece) or _literal(piece)
+        if piece not in self._parsed:
+            self._parsed[piece] = self._list(piece[1:-1], depth)
+        return self._parsed[piece]
 
     def _branches(self, pieces: list[str], depth: int) -> list[Node]:
         branches: list[list[Node]] = [[]]
@@ -122,24 +124,32 @@ def _in_a_row(parts: list[Node]) -> Node:
 
 def _either(branches: list[Node]) -> Node:
     """A choice, with its single words merged into one look-up."""
+    if len(branches) == 1:
+        return branches[0]
     flat = [b for node in branches for b in (node.branches if isinstance(node, Choice) else [node])]
     merged = [branch for branch in flat if not isinstance(branch, Word)]
     if words := [branch.words for branch in flat if isinstance(branch, Word)]:
-        merged.insert(0, Word(frozenset().union(*words)))
+        merged.insert(0, _any_of(frozenset().union(*words)))
     return merged[0] if len(merged) == 1 else Choice(merged)
 
 
+@cache
 def _literal(piece: str) -> Node:
     if not _LITERAL.fullmatch(piece):
         raise PatternError(f"{piece} cannot stand there")
     word = piece.removesuffix("*")
-    forms = {word, word.replace("-", " "), word.replace("-", "")}
     branches = []
-    for form in sorted(forms):
+    for form in (word, word.replace("-", " "), word.replace("-", "")) if "-" in word else (word,):
         *first, last = tokens(form) or [form]
-        endings = _inflections(last) if piece.endswith("*") else [last]
-        branches.append(_in_a_row([*(Word([token]) for token in first), Word(endings)]))
+        ending = _any_of(frozenset(_inflections(last) if piece.endswith("*") else [last]))
+        branches.append(_in_a_row([*(_any_of(frozenset([token])) for token in first), ending]))
     return _either(branches)
+
+
+@cache
+def _any_of(words: frozenset[str]) -> Word:
+    """One node for each set of words, however many cues use it."""
+    return Word(words)
 
 
 def _inflections(word: str) -> list[str]:

@@ -21,8 +21,8 @@ from recalld.friction.signals import STOPS, Reading
 
 VERSION = 1
 _REMARK = 15  # tokens; a cue counts for less in a message longer than this
-_RESPONSE = 180  # characters; an agent that admits a fault does so at once
-_CALM = frozenset({"approval", "plan", "request", "task"})
+_RESPONSE = 140  # characters; an agent that admits a fault does so at once
+_CALM = frozenset({"approval", "enquiry", "plan", "proposal", "request", "task"})
 _SHAPES = {
     "shouting": re.compile(r"[A-Z]{3} [A-Z]{3}"),
     "exasperation": re.compile(r"\?[!?]|\.\.\.|:\(|[…😭😬😞😡😠😤🤔🙄😩😢🤦]"),
@@ -76,8 +76,11 @@ class Screen:
 def features(reading: Reading, signals: tuple[str, ...]) -> Features:
     words = reading.text.vocabulary
     dilution = math.sqrt(_REMARK / max(len(reading.text.tokens), _REMARK))
-    # The response tells nothing about an opening message or a bare "yes", and is costly to read.
-    may_react = reading.follows_agent and (len(words) > 1 or reading.pasted)
+    # The response tells nothing about an opening message, a bare "yes" or a plain request, and
+    # reading it is half the cost of a turn.
+    may_react = (
+        reading.follows_agent and (len(words) > 1 or reading.pasted) and not _is_calm(reading)
+    )
     reply = _response_cues(reading.turn.reply if may_react else "")
     thinking = _response_cues(reading.turn.thinking if may_react else "")
     return {
@@ -115,7 +118,11 @@ def _context(reading: Reading, signals: tuple[str, ...]) -> set[str]:
     }
     context = {name for name, found in present.items() if found}.union(signals)
     # People also stop an agent just to add something.
-    return context - STOPS if reading.said and reading.said <= _CALM else context
+    return context - STOPS if _is_calm(reading) else context
+
+
+def _is_calm(reading: Reading) -> bool:
+    return bool(reading.said) and reading.said <= _CALM
 
 
 def _shape(reading: Reading) -> set[str]:
