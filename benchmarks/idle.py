@@ -1,8 +1,8 @@
-"""Measure the idle daemon, straight after its first read of a large history.
+"""Measure the idle daemon, after its first read of a large history and a little live work.
 
     python benchmarks/idle.py SOURCE_HOME
 
-The default of five minutes and a little takes in one periodic scan. Linux only.
+A periodic scan is too rare to fall in the time measured, so one is timed apart. Linux only.
 """
 
 import os
@@ -12,7 +12,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks import history, live
+from recalld.daemon import reader
 from tests.support.daemon import running
+from tests.support.home import eventually
+from tests.support.lessons import LINT, teach
 
 
 def main():
@@ -20,7 +23,7 @@ def main():
     parser.add_argument("source", type=Path, help="a home with logs, to be copied many times")
     parser.add_argument("--logs", type=int, default=15_000)
     parser.add_argument("--gigabytes", type=float, default=1)
-    parser.add_argument("--seconds", type=float, default=310)
+    parser.add_argument("--seconds", type=float, default=120)
     arguments = parser.parse_args()
 
     with live.scratch_home() as home:
@@ -33,30 +36,43 @@ def main():
             print(
                 f"status during the first read: slowest of {len(delays)} took {max(delays):.3f} s"
             )
-            measure(daemon, logs, arguments.seconds)
+            teach(home, home.repository(), LINT)
+            eventually(lambda: daemon.turns() > counts["turns"])
+            measure_idling(daemon, logs, arguments.seconds)
+            measure_scan(daemon)
 
 
-def measure(daemon, logs, seconds):
-    process = psutil.Process(daemon.process.pid)
-    time.sleep(2)
+def cpu_seconds(daemon):
+    return sum(psutil.Process(daemon.process.pid).cpu_times()[:4])
+
+
+def measure_idling(daemon, logs, seconds):
     # A read moves an access time that is older than the last change, even under relatime.
     for log in logs:
         os.utime(log, ns=(0, log.stat().st_mtime_ns))
     time.sleep(2)
     live.wait_until_idle(daemon)
+    time.sleep(reader.BUSY_SECONDS)
 
-    before = sum(process.cpu_times()[:4])
+    before = cpu_seconds(daemon)
     memory = []
     for _ in range(round(seconds)):
         time.sleep(1)
         memory.append(live.resident_mib(daemon))
-    used = sum(process.cpu_times()[:4]) - before
+    used = cpu_seconds(daemon) - before
 
     print(f"idle for {seconds:.0f} s: {used:.2f} s of CPU, {used / seconds:.3%} of a core")
     print(
         f"memory: {memory[0]:.1f} MiB at first, {max(memory):.1f} at most, {memory[-1]:.1f} at last"
     )
     print(f"logs read while idle: {sum(log.stat().st_atime_ns != 0 for log in logs)}")
+
+
+def measure_scan(daemon):
+    before = cpu_seconds(daemon)
+    daemon.call("resume")  # which scans, and then consolidates nothing
+    live.wait_until_idle(daemon)
+    print(f"one scan: {cpu_seconds(daemon) - before:.2f} s of CPU")
 
 
 if __name__ == "__main__":

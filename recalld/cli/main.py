@@ -41,6 +41,9 @@ def _run(arguments: list[str]) -> int:
 
             return hooks.run(rest)
         case ["run"]:
+            from recalld.daemon import footprint
+
+            footprint.start_small()
             from recalld.daemon import lifecycle
 
             lifecycle.run()

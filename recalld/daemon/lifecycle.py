@@ -13,7 +13,7 @@ import time
 from contextlib import closing, suppress
 
 from recalld import __version__
-from recalld.daemon import footprint, lock
+from recalld.daemon import lock
 from recalld.daemon import log as logging
 from recalld.daemon.control import Control
 from recalld.daemon.log import log
@@ -30,7 +30,6 @@ CLOCK_JUMP_SECONDS = 5.0
 
 def run() -> None:
     """Run the daemon in this process until it is told to stop."""
-    footprint.share_one_heap()
     paths = Paths()
     # Never released, so that whoever waits for this lock sees the process end.
     if not lock.instance_lock(paths).acquire(HANDOVER_SECONDS):

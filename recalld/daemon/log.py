@@ -10,21 +10,12 @@ import threading
 import traceback
 from contextlib import suppress
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+
+import structlog
 
 from recalld.config import OutputSettings
 
-if TYPE_CHECKING or "rich" in sys.modules:
-    import structlog
-else:
-    # structlog imports rich if it can, for tracebacks that are never printed here: 5 MiB.
-    sys.modules["rich"] = None
-    try:
-        import structlog
-    finally:
-        del sys.modules["rich"]
-
-log: "structlog.typing.FilteringBoundLogger" = structlog.get_logger()
+log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
 
 
 def configure(output: OutputSettings) -> None:
