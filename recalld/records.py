@@ -86,6 +86,7 @@ class Assessment:
     signals: tuple[str, ...] = ()
     lesson: str = ""  # the lesson that it is evidence for, as `slug` or `slug:slot`
     terms: tuple[str, ...] = ()  # its content words, if it may cluster with near-repeats
+    instruction: str = ""  # with `terms`: its own sentence, if that can be loaded as it stands
     worth_judging: bool = False
 
 

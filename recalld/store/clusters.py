@@ -52,14 +52,18 @@ def changed(db: Database, limit: int = -1) -> list[str]:
 
 def place(db: Database, turn: int, cluster: str, near_keys: Iterable[str] = ()) -> None:
     """Make a turn evidence for a cluster, or for none."""
-    touch_evidence(db, "key = ?", turn)
+    before, project = db.execute(
+        "SELECT cluster, project FROM turns WHERE key = ?", turn
+    ).fetchone()
     db.execute(
         "UPDATE turns SET unplaced = 0, cluster = ?2,"
         " former_cluster = iif(cluster IN ('', ?2), former_cluster, cluster) WHERE key = ?1",
         turn,
         cluster,
     )
-    touch_evidence(db, "key = ?", turn)
+    for affected in {before, cluster} - {""}:
+        touch_cluster(db, affected)
+        touch_project(db, project)
     db.execute("DELETE FROM near_keys WHERE turn = ?", turn)
     db.execute_many(
         "INSERT OR IGNORE INTO near_keys VALUES (?, ?)", [(key, turn) for key in near_keys]
