@@ -1,13 +1,16 @@
 """Answers from a terminal, one key each, or from a pipe, one line each."""
 
+import os
+import termios
+import tty
 from collections import deque
 from collections.abc import Mapping
 from typing import TextIO
 
-import typer
-
 from recalld.errors import UsageError
 from recalld.files.text import tidy
+
+_END_OF_INPUT = (b"", b"\x04")
 
 
 class Keyboard:
@@ -19,8 +22,7 @@ class Keyboard:
     def choose(self, labels: Mapping[str, str]) -> str:
         """One of some keys, or "" once the input has ended."""
         menu = "  ".join(f"[{key}] {label}" for key, label in labels.items())
-        print(f"{menu} > ", end="", flush=True)
-        key = self._pressed(labels) if self.is_live else self._piped(labels)
+        key = (self._pressed if self.is_live else self._piped)(f"{menu} > ", labels)
         print(labels.get(key, ""))
         return key
 
@@ -35,16 +37,23 @@ class Keyboard:
             print()
         return (answer or "").strip()
 
-    def _pressed(self, labels: Mapping[str, str]) -> str:
+    def _pressed(self, prompt: str, labels: Mapping[str, str]) -> str:
+        terminal = self._source.fileno()
+        saved = termios.tcgetattr(terminal)
         try:
-            # An arrow key arrives whole, so the `A` of its escape sequence approves nothing.
-            while (key := typer.getchar().lower()) not in labels:
-                pass
-        except EOFError:
+            # Before the prompt, so that a key pressed on seeing it is never lost.
+            tty.setcbreak(terminal, termios.TCSANOW)
+            print(prompt, end="", flush=True)
+            while (pressed := os.read(terminal, 1_024)) not in _END_OF_INPUT:
+                # An arrow key or a paste arrives whole, so no letter of it decides anything.
+                if (key := pressed.decode(errors="replace").strip().lower()) in labels:
+                    return key
             return ""
-        return key
+        finally:
+            termios.tcsetattr(terminal, termios.TCSANOW, saved)
 
-    def _piped(self, labels: Mapping[str, str]) -> str:
+    def _piped(self, prompt: str, labels: Mapping[str, str]) -> str:
+        print(prompt, end="", flush=True)
         while not self._queued:
             answer = self._read_line()
             if answer is None:

@@ -149,8 +149,9 @@ def _show_places(story: Json) -> None:
     paths = Paths()
     for place in story["loaded"]:
         where = paths.abbreviate(place["project"]) if place["project"] else "every project"
-        file = f", from {paths.abbreviate(place['file'])}" if place.get("file") else ""
-        show(line(f"by {place['agent']} in {where}, since {place['since']}{file}"), 2)
+        show(line(f"by {place['agent']} in {where}, since {place['since']}"), 2)
+    for file in story["files"]:
+        show(line(f"from {paths.abbreviate(file)}", "dim"), 2)
     if not story["loaded"]:
         status = story["entry"]["status"]
         notes = {

@@ -20,8 +20,8 @@ CHECKS = (
     *("cargo test", "go test", "mvn test", "mvn verify", "gradle* test", "gradle* check"),
     *("dotnet test", "swift test", "mix test", "rspec", "phpunit", "ctest", "pre-commit run"),
 )
-_NEED_A_CHECK = ("run-checks-before-finishing", "verify-fix-before-claiming", "own-every-failure")
-_REFUSALS = {
+NEED_A_CHECK = ("run-checks-before-finishing", "verify-fix-before-claiming", "own-every-failure")
+REFUSALS = {
     "no-commit-unless-asked": ("git commit", "git push"),
     "work-on-a-branch": ("git push * main", "git push * master"),
     "ask-before-destroying": (
@@ -65,10 +65,10 @@ def draft(lesson: str, text: str) -> Guard | None:
         kind: Kind = "before commit" if check[2].lower() == "commit" else "before finish"
         return Guard(kind, (check[1],))
     slug, _, slot = lesson.partition(":")
-    if slug in _NEED_A_CHECK:
+    if slug in NEED_A_CHECK:
         return Guard("before finish", CHECKS)
-    if slug in _REFUSALS:
-        return Guard("refuse", _REFUSALS[slug])
+    if slug in REFUSALS:
+        return Guard("refuse", REFUSALS[slug])
     for tools in _RIVALS:
         if slot in tools:
             return Guard(

@@ -5,7 +5,7 @@ test allows for that in three ways:
 
 - The baseline is all earlier conversations, and not only the recent ones.
 - The mistake that set off the adoption is left out of the baseline. It was certain to be there.
-- The level is far stricter than 5%, since people look again after every conversation.
+- The level is stricter than 5%, since people look again after every conversation.
 
 benchmarks/effect.py measures how often the verdict is wrong.
 """
@@ -16,7 +16,7 @@ from typing import Literal
 
 Verdict = Literal["helps", "no change", "too little data"]
 
-LEVEL = 0.01
+LEVEL = 0.02
 _Z = 1.96  # for 95% intervals
 
 

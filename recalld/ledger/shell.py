@@ -11,10 +11,16 @@ from itertools import pairwise
 
 Command = Sequence[str]
 
-_LINE_LIMIT = 200_000
-_OPERATORS = "();&|\n"
+_LINE_LIMIT = 50_000
+_WORD = r"""(?:[^\s();&|<>`'"\\]|\\.|'[^']*+'|"(?:[^"\\]|\\.)*+")++"""
+_REDIRECTION = rf"(?:\d|&)?[<>]++&?[ \t]*+(?:{_WORD})?"
+_PIECE = re.compile(
+    rf"#[^\n]*|{_REDIRECTION}|(?P<operator>[();&|`\n])|(?P<word>{_WORD})", re.DOTALL
+)
+_QUOTING = re.compile(r"""['"\\]""")
 _ASSIGNMENT = re.compile(r"\w+=.*", re.DOTALL)
 _HEREDOC = re.compile(r"(?<!<)<<-? ?['\"\\]?([A-Za-z_]\w*)")
+_SHORT_OPTIONS = re.compile(r"-[A-Za-z]{1,5}")
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash"})
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "while", "until", "do", "!", "{"})
 # Each runs the command that follows its own options.
@@ -22,9 +28,7 @@ _WRAPPERS = (
     *("sudo", "env", "time", "timeout", "nice", "nohup", "exec", "xargs", "npx", "bunx", "uvx"),
     *("uv run", "poetry run", "pdm run", "pipenv run", "pnpm exec", "bundle exec", "python* -m"),
 )
-_OPTIONS_WITH_A_VALUE = frozenset(
-    {"-C", "-c", "-u", "--prefix", "--filter", "--directory", "--with"}
-)
+_OPTIONS_WITH_A_VALUE = frozenset({"-C", "-c", "--prefix", "--filter", "--directory", "--with"})
 
 
 def commands(line: str, depth: int = 0) -> Iterator[Command]:
@@ -54,14 +58,18 @@ def matches(pattern: str, command: Command) -> bool:
     return (
         len(operands) >= len(subcommands)
         and all(map(fnmatchcase, operands, subcommands))
-        and all(any(_is_option(word, option) for word in command[1:]) for option in options)
+        and all(_has_option(command[1:], option) for option in options)
     )
 
 
-def _is_option(word: str, option: str) -> bool:
-    if re.fullmatch(r"-[A-Za-z]+", option) and re.fullmatch(r"-[A-Za-z]+", word):
-        return set(option) <= set(word)  # -rf is -fr, and holds -f
-    return fnmatchcase(word.partition("=")[0], option) or fnmatchcase(word, option)
+def _has_option(arguments: Command, option: str) -> bool:
+    letters = "".join(word for word in arguments if _SHORT_OPTIONS.fullmatch(word))
+    if _SHORT_OPTIONS.fullmatch(option):
+        return set(option) <= set(letters)  # -rf is -fr, and -r -f
+    return any(
+        fnmatchcase(word, option) or fnmatchcase(word.partition("=")[0], option)
+        for word in arguments
+    )
 
 
 def _operands(arguments: Command) -> list[str]:
@@ -78,24 +86,20 @@ def _without_heredocs(line: str) -> str:
     for row in line.replace("\\\n", " ").split("\n"):
         if terminator:
             terminator = "" if row.strip() == terminator else terminator
-        elif not row.lstrip().startswith("#"):
+        else:
             kept.append(row)
             terminator = opening[1] if (opening := _HEREDOC.search(row)) else ""
     return "\n".join(kept)
 
 
 def _split(line: str) -> list[list[str]]:
-    lexer = shlex.shlex(line, posix=True, punctuation_chars=_OPERATORS)
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    # shlex cannot tell a quoted `;` from an operator, so it is only used to take quotes off.
     found: list[list[str]] = [[]]
-    try:
-        for word in lexer:
-            if word and not word.strip(_OPERATORS):
-                found.append([])
-            else:
-                found[-1].append(word)
-    except ValueError:
-        pass  # A quote is never closed. The commands before it still count.
+    for piece in _PIECE.finditer(line):
+        if piece["operator"]:
+            found.append([])
+        elif word := piece["word"]:
+            found[-1] += shlex.split(word)[:1] if _QUOTING.search(word) else [word]
     return found
 
 

@@ -52,10 +52,24 @@ def render_page(overview: Json, *, quotes: bool = True) -> str:
         totals=totals,
         axis=_axis(max(totals, default=0)),
         projects=_with_the_rest_joined(_largest_first(friction["projects"])),
+        rules=sorted(overview["rules"], key=lambda rule: not _helps(rule)),
+        helping=sum(map(_helps, overview["rules"])),
+        scale=_scale(overview["rules"]),
         briefs=briefs[:_BRIEF_ROWS],
         smaller_briefs=len(briefs[_BRIEF_ROWS:]),
     )
     return printable(page)
+
+
+def _helps(rule: Json) -> bool:
+    return bool(rule["status"] == "hot" and rule["phrasings"][-1]["verdict"] == "helps")
+
+
+def _scale(rules: Sequence[Json]) -> float:
+    """The share at the right edge of every plot: a round one, past all of the intervals."""
+    rates = (p[period] for r in rules for p in r["phrasings"] for period in ("before", "after"))
+    highest = max((rate["interval"][1] for rate in rates if rate["conversations"]), default=1.0)
+    return next(share for share in (0.1, 0.2, 0.4, 0.6, 0.8, 1.0) if share >= highest)
 
 
 def _largest_first(counts: Mapping[str, Sequence[int]]) -> list[Series]:

@@ -9,7 +9,7 @@ from recalld.ledger.guards import Coverage, Guard, Kind
 from recalld.masking import mask
 from recalld.records import Json, Rule
 from recalld.service.app import App
-from recalld.service.trust import hooks, lookup
+from recalld.service.trust import hooks, importing, lookup
 from recalld.service.trust.decisions import decide
 from recalld.service.trust.replay import Replay, replay
 from recalld.store import trust
@@ -25,7 +25,7 @@ def draft_hook(
         rule = lookup.live_rule(app, id)
         overrule.require_escalated(rule, "enforced")
         coverage = hooks.coverage_of(app, rule)
-    guard = _given(kind, patterns) if patterns is not None else _drafted(rule)
+    guard = _given(kind, patterns) if patterns is not None else _drafted(app, rule)
     found = replay(app, guard, coverage)
     if guard.patterns == drafts.CHECKS:
         guard = _with_checks_in_use(guard, coverage, found)
@@ -79,8 +79,9 @@ def _given(kind: Kind, patterns: list[str]) -> Guard:
     return drafts.checked(kind, patterns)
 
 
-def _drafted(rule: Rule) -> Guard:
-    guard = drafts.draft(keys.lesson_of(rule.cluster), rule.text)
+def _drafted(app: App, rule: Rule) -> Guard:
+    lesson = importing.lesson_of(app, rule) if rule.imported_from else keys.lesson_of(rule.cluster)
+    guard = drafts.draft(lesson, rule.text)
     if guard is None:
         raise UsageError(
             f"No hook fits {rule.id}: its mistake is not a command.",

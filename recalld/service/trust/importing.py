@@ -21,23 +21,26 @@ def import_entries(app: App, project: str, entries: Iterable[Json]) -> int:
     """Add the entries that are new, and the vetoes on those that are not. Returns how many."""
     known = {rule.cluster: rule for rule in imported_rules(app, project)}
     classes: Counter[str] = Counter()
-    added = 0
+    new: dict[str, Json] = {}
     for entry in entries:
         slug = foreign.class_of(entry)
         classes[slug] += 1
         cluster = _cluster(project, slug if classes[slug] == 1 else f"{slug}-{classes[slug]}")
         earlier = known.get(cluster)
         if earlier is None:
-            _import_entry(app, project, entry, cluster)
-            added += 1
+            new[cluster] = entry
         elif foreign.status_of(entry) == "rejected" and not (
             earlier.status == "rejected" or earlier.approved
         ):
-            vetoed = life.noted(
-                replace(earlier, status="rejected"), "rejected: imported", app.now()
-            )
-            rules.save(app.db, vetoed)
-    return added
+            vetoed = replace(earlier, status="rejected")
+            rules.save(app.db, life.noted(vetoed, "rejected: imported", app.now()))
+    # Entries that can keep their ids go first, before any is given out.
+    order = sorted(new, key=lambda cluster: not _free_id(app, new[cluster]))
+    added = [_import_entry(app, project, new[cluster], cluster) for cluster in order]
+    for rule in added:
+        if lesson := lesson_of(app, rule):
+            _stand_in_for(app, rule, lesson)
+    return len(added)
 
 
 def import_memory(app: App, project: str, found: Remembered, source: str) -> tuple[int, int, int]:
@@ -93,20 +96,25 @@ def attach_evidence(app: App, project: str) -> None:
         clusters.redirect(app.db, repeats, cluster, project)
 
 
-def _import_entry(app: App, project: str, entry: Json, cluster: str) -> None:
+def _free_id(app: App, entry: Json) -> str:
+    """An entry's id, if it has the usual form and no rule has it yet."""
+    wanted = foreign.line_of(entry.get("id"))
+    is_free = re.fullmatch(r"ag-[0-9]{3,6}", wanted) and not rules.get(app.db, wanted)
+    return wanted if is_free else ""
+
+
+def _import_entry(app: App, project: str, entry: Json, cluster: str) -> Rule:
     former_id = foreign.line_of(entry.get("id"))[:40]
-    is_free = re.fullmatch(r"ag-[0-9]{3,6}", former_id) and not rules.get(app.db, former_id)
-    rule_id = former_id if is_free else rules.next_id(app.db)
+    rule_id = _free_id(app, entry) or rules.next_id(app.db)
     rule = foreign.as_rule(entry, rule_id, cluster, project, app.now())
     limits = app.settings.rules
     # What the other tool loaded stays loaded, though it may have counted differently.
     short = rule.status == "hot" and rule.imported_sessions < limits.hot_sessions
     rule = replace(rule, approved=short and not limits.require_approval)
-    renamed = f", where it was {former_id}" if former_id and not is_free else ""
+    renamed = f", where it was {former_id}" if former_id not in ("", rule_id) else ""
     rule = life.noted(rule, f"imported from an earlier ledger{renamed}", app.now())
     rules.save(app.db, rule)
-    if lesson := _lesson_of(app, rule):
-        _stand_in_for(app, rule, lesson)
+    return rule
 
 
 def _stand_in_for(app: App, rule: Rule, lesson: str) -> None:
@@ -127,7 +135,7 @@ def _stand_in_for(app: App, rule: Rule, lesson: str) -> None:
         rules.save(app.db, life.noted(own, f"rejected in one project, by {rule.id}", now))
 
 
-def _lesson_of(app: App, rule: Rule) -> str:
+def lesson_of(app: App, rule: Rule) -> str:
     """The catalogue's lesson that an entry teaches: by its class, its quotes or its words."""
     catalogue, slug = app.assessor.catalogue, keys.lesson_of(rule.cluster)
     if catalogue.phrasings(slug):

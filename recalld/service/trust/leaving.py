@@ -35,6 +35,8 @@ def purge(app: App, *, project: str) -> Json:
     for aside in hand_edits.set_aside_files(path):
         if writing.is_ours(app, aside):
             writing.write_generated(app, path, aside, None)
+    for page in app.paths.state_dir.glob("*.html"):  # from `report --html`, with quotes
+        page.unlink(missing_ok=True)
     refresh(app)
     message = (
         f"Erased {plural(erased, 'turn')} of {app.paths.abbreviate(path)}, with their quotes."

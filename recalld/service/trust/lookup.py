@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from recalld.errors import UsageError
 from recalld.ledger import keys
+from recalld.masking import printable
 from recalld.records import Rule
 from recalld.service.app import App
 from recalld.store import projects, rules, trust, turns
@@ -17,7 +18,7 @@ _SHOWN = 80
 
 def any_rule(app: App, name: str) -> Rule:
     """The entry with an id, or the only one of a class."""
-    wanted = name.strip().lower()
+    wanted = printable(name).strip().lower()
     if rule := rules.get(app.db, wanted):
         return rule
     everything = rules.everything(app.db)
@@ -56,7 +57,9 @@ def quote_id(stored: StoredTurn) -> str:
 def quoted_turn(app: App, name: str) -> StoredTurn:
     """The turn with the number that `why` shows, or with the id that `turns` shows."""
     number = re.fullmatch(r"[qQ]?(\d{1,15})", name.strip())
-    stored = trust.turn_with_id(app.db, name) or (number and turns.get(app.db, int(number[1])))
+    stored = trust.turn_with_id(app.db, printable(name)) or (
+        number and turns.get(app.db, int(number[1]))
+    )
     if stored:
         return stored
     near = trust.nearest_evidence(app.db, int(number[1])) if number else None

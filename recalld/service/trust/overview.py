@@ -16,7 +16,7 @@ from recalld.service.trust.story import phrasings
 from recalld.store import conversations, projects, trust
 
 _MOST_WEEKS = 26
-_FEWEST_WEEKS = 8
+_FEWEST_WEEKS = 6
 _LESSONS = 8
 
 

@@ -1,7 +1,11 @@
 """Why each rule exists, where it is loaded, and whether it works."""
 
+from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 
+from recalld.errors import RecalldError
+from recalld.files import layout, text
 from recalld.files.render.ledger import entry_json
 from recalld.files.render.views import date
 from recalld.ledger.effect import Rate, verdict
@@ -10,7 +14,7 @@ from recalld.service import entries
 from recalld.service.app import App
 from recalld.service.trust import lookup
 from recalld.service.trust.decisions import standing
-from recalld.store import deliveries, trust, turns
+from recalld.store import deliveries, trust, turns, written
 from recalld.store.turns import StoredTurn
 
 
@@ -32,6 +36,7 @@ def why(app: App, *, id: str) -> Json:
     """Tell one rule's story: its `entry`, `quotes`, `phrasings` with their effect, and `loaded`."""
     rule = lookup.any_rule(app, id)
     entry = entries.entry_of(app, rule)
+    loaded = [delivery for delivery in deliveries.of_rule(app.db, rule.id) if not delivery.until]
     guard = trust.guards(app.db).get(rule.id)
     return {
         "entry": entry_json(entry),
@@ -40,10 +45,9 @@ def why(app: App, *, id: str) -> Json:
         "not_evidence": [_quote(stored) for stored in trust.dismissed_from(app.db, rule.cluster)],
         "phrasings": phrasings(app, rule),
         "loaded": [
-            {"agent": delivery.agent, "project": delivery.project, "since": date(delivery.since)}
-            for delivery in deliveries.of_rule(app.db, rule.id)
-            if delivery.until is None
+            {"agent": d.agent, "project": d.project, "since": date(d.since)} for d in loaded
         ],
+        "files": _files_holding(app, rule.text, {delivery.project for delivery in loaded}),
         "vetoed_in": list(rule.vetoed_in),
         "hook": guard.describe() if guard else None,
     }
@@ -56,6 +60,20 @@ def phrasings(app: App, rule: Rule) -> list[Json]:
 
 def _latest_verdict(app: App, rule: Rule) -> str | None:
     return _phrasing(app, rule, rule.attempts[-1])["verdict"] if rule.attempts else None
+
+
+def _files_holding(app: App, words: str, projects: set[str]) -> list[str]:
+    """The instruction files, among those that recalld wrote, in which a rule stands now."""
+    files = []
+    for entry in (entry for project in projects for entry in written.of_project(app.db, project)):
+        if entry.path.is_relative_to(Path(entry.project, layout.FOLDER)):
+            continue
+        with suppress(RecalldError):
+            if entry.path != layout.global_brief(app.paths) and words in (
+                text.read(entry.path) or ""
+            ):
+                files.append(str(entry.path))
+    return sorted(files)
 
 
 def _quote(stored: StoredTurn) -> Json:

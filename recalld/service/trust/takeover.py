@@ -13,6 +13,7 @@ from recalld.errors import RecalldError
 from recalld.files import layout, text
 from recalld.files.faults import LeftAloneError
 from recalld.files.render.views import plural
+from recalld.files.survey import Survey
 from recalld.ledger.foreign import MalformedLedgerError
 from recalld.memory.remembered import read_memory
 from recalld.records import Problem
@@ -70,6 +71,8 @@ def _import(app: App, project: str, path: Path) -> Iterator[str]:
             summary = _import_memory(app, project, path, text.tidy(text.decode(content, path)[0]))
         meta.put(app.db, _imported_key(project), [*done, digest])
     yield f"Imported {summary} from {source}."
+    if Survey().is_tracked(path):
+        yield f"{source} is tracked by git, so it was left as it is."
 
 
 def _import_memory(app: App, project: str, path: Path, content: str) -> str:
@@ -101,9 +104,7 @@ def _stale_references(project: str) -> list[Problem]:
         return []
     with suppress(RecalldError):
         if reference in (text.read(root / "CLAUDE.md", within=root) or ""):
-            cause = (
-                f"It still loads {CLAUDE_FOLDER}/MEMORY.md, so Claude Code gets its lines twice."
-            )
+            cause = f"It still loads {CLAUDE_FOLDER}/MEMORY.md, which no veto or update reaches."
             fix = "Delete the line that names that file: recalld has imported it."
             return [Problem(str(root / "CLAUDE.md"), cause, fix, project)]
     return []

@@ -1,0 +1,56 @@
+import pytest
+
+from tests.support.lessons import LINT, UV, teach
+
+
+@pytest.fixture
+def shop(home, recalld):
+    root = home.repository("shop")
+    hostile = "you forgot to run lint [/bold] \x1b]0;title\x07\x1b[2J\u202e"
+    teach(home, root, [*LINT, hostile, UV, UV], days_ago=1)
+    recalld.once()
+    return root
+
+
+def test_the_table_lists_loaded_rules_first(home, shop):
+    rows = [row.split() for row in home.run("rules").stdout.splitlines() if row.startswith("ag-")]
+    assert [row[:4] for row in rows] == [
+        ["ag-001", "hot", "6", "global"],
+        ["ag-002", "observing", "2", "project"],
+    ]
+
+
+def test_why_shows_quotes_as_plain_text(home, shop):
+    story = home.run("why", "ag-001").stdout
+    assert 'you said: "you forgot to run lint [/bold] "' in story
+    assert "agent did: Edit cart.py (ok)" in story
+    assert "before: the mistake in 6 of 8 conversations, 75% (95% interval 41% to 93%)" in story
+    assert "from ~/.claude/rules/recalld.md" in story
+    assert "\x1b" not in story
+
+
+def test_an_empty_ledger_says_what_to_expect(home):
+    assert home.json("rules") == []
+    assert home.run("rules").stdout.startswith("No rules yet.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (("why", "ag-01"), "Did you mean ag-001"),
+        (("approve", "ag-999"), "Did you mean ag-002"),
+        (("reject", "use-the-rite-tool"), "Did you mean ag-002"),
+        (("merge", "ag-002", "\x1b[2J\udcff"), "Did you mean ag-00"),
+        (("scope", "ag-001", "globl"), "Did you mean global?"),
+        (("not-evidence", "q9999"), "Did you mean q"),
+        (("enforce", "ag-001", "--refus", "npm"), "--refuse"),
+        (("enforce", "ag-001", "--remove", "--refuse", "npm"), "Give one of"),
+        (("purge", "--project", "~/src/shpo"), "Did you mean ~/src/shop?"),
+        (("reword", "ag-001"), "reword"),
+    ],
+)
+def test_a_bad_argument_gets_one_line_with_the_nearest_match(home, shop, arguments, hint):
+    done = home.run(*arguments, expect=2)
+    (line,) = done.stderr.splitlines()
+    assert hint in line
+    assert done.stdout == ""
