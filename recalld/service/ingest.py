@@ -5,7 +5,7 @@ however the process ends. Logs are read and turns assessed without the lock.
 """
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -16,6 +16,7 @@ from recalld.service.app import App
 from recalld.service.reading import jobs, misses
 from recalld.service.reading.backlog import Backlog
 from recalld.service.reading.jobs import Outcome
+from recalld.service.reading.pool import Pool
 from recalld.service.reading.scan import survey
 from recalld.service.recording import admitted_project, record
 from recalld.store import cursors
@@ -36,10 +37,13 @@ def ingest(
     app: App,
     changed: Iterable[Path] | None = None,
     progress: Callable[[int, int], None] | None = None,
+    *,
+    stay_small: bool = False,
 ) -> Ingested:
     """Read what is new at or below the `changed` paths, or in every root.
 
     `progress` is told the bytes read and the bytes to read. It may raise, to stop the reading.
+    `stay_small` leaves a large backlog wholly to workers, which is a little slower.
     """
     roots = find_roots(app.paths, app.settings)
     found = survey(app, roots, changed)
@@ -48,7 +52,7 @@ def ingest(
     project_of = cache(partial(admitted_project, app))
     if progress and backlog.total:
         progress(0, backlog.total)
-    with closing(_read(app, backlog)) as batches:
+    with closing(_read(app, backlog, stay_small)) as batches:
         for outcomes in batches:
             with app.exclusive(), app.db.transaction():
                 for outcome in outcomes:
@@ -64,34 +68,24 @@ def ingest(
     return result
 
 
-def _read(app: App, backlog: Backlog) -> Generator[list[Outcome], None, None]:
+def _read(app: App, backlog: Backlog, stay_small: bool) -> Generator[list[Outcome], None, None]:
+    """Keep the workers supplied, and read here too whenever they have nothing to hand in."""
     limit = app.settings.logs.max_line_mib << 20
-    workers = min(app.settings.logs.workers, os.cpu_count() or 1)
-    if workers and backlog.total >= _WORKERS_FROM:
-        yield from _read_in_workers(app, backlog, workers, limit)
-    while backlog and not app.stopping.is_set():
-        yield jobs.run(backlog.take(), app.assessor.assess, limit)
-
-
-def _read_in_workers(
-    app: App, backlog: Backlog, workers: int, limit: int
-) -> Iterator[list[Outcome]]:
-    from recalld.service.reading.pool import Pool
-
-    with Pool(workers, app.assessor_sources, limit) as pool:
-        outcomes: list[Outcome] = []
-        while not app.stopping.is_set():
-            # The workers get their next batches before the last are stored.
+    cores = os.cpu_count() or 1
+    workers = min(app.settings.logs.workers, cores if stay_small else cores - 1)
+    with Pool(
+        workers if backlog.total >= _WORKERS_FROM else 0, app.assessor_sources, limit
+    ) as pool:
+        while (backlog or pool.is_busy) and not app.stopping.is_set():
             while backlog and pool.has_room:
                 pool.submit(backlog.take())
+            joins_in = backlog and not (stay_small and pool.is_busy)
+            outcomes, returned = pool.collect(0 if joins_in else _STOP_CHECK_SECONDS)
+            backlog.give_back(returned)
             if outcomes:
                 yield outcomes
-                outcomes = []
-            elif pool.is_busy:
-                outcomes, returned = pool.collect(_STOP_CHECK_SECONDS)
-                backlog.give_back(returned)
-            else:
-                return
+            elif joins_in:
+                yield jobs.run(backlog.take(), app.assessor.assess, limit)
 
 
 def _store(

@@ -11,7 +11,7 @@ from recalld.service.reading.jobs import Job, Outcome
 from recalld.service.reading.scan import Changes
 from recalld.store import cursors
 
-_BATCH_BYTES = 16 << 20
+_BATCH_BYTES = 8 << 20
 _BATCH_LOGS = 200
 
 

@@ -1,27 +1,31 @@
-"""Worker processes for a large backlog.
+"""Worker processes that help with a large backlog.
 
-They are new interpreters and not forks, which would inherit the daemon's locks and threads. Each
-has one batch at a time, so neither side can block the other on a full pipe.
+They are new interpreters and not forks, which would inherit the daemon's locks and threads. On
+each side a thread empties the incoming pipe, so neither can block the other.
 """
 
 import os
 import pickle
-import selectors
 import subprocess
 import sys
+import threading
+from collections import deque
 from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, cast
 
 from recalld.service.reading.jobs import Job, Outcome
 
-_PIPE_ERRORS = (OSError, EOFError, pickle.UnpicklingError)
+_QUEUED_BATCHES = 3  # enough to keep a worker busy while its parent reads and stores
+
+_Replies = SimpleQueue[tuple["_Worker", list[Outcome] | None]]  # None says that it has died
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, replies: _Replies) -> None:
         # -P, and no relative entry: the working directory may be a repository, which is untrusted.
         search_path = os.pathsep.join(filter(os.path.isabs, sys.path))
-        self.process = subprocess.Popen(
+        self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "recalld.service.reading.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -29,69 +33,74 @@ class _Worker:
             env=os.environ | {"PYTHONPATH": search_path},
             cwd="/",
         )
-        self.requests = cast(IO[bytes], self.process.stdin)
-        self.replies = cast(IO[bytes], self.process.stdout)
-        self.batch: list[Job] = []
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._listener = threading.Thread(target=self._listen, args=(replies,), daemon=True)
+        self._listener.start()
+        self.batches: deque[list[Job]] = deque()
 
     def send(self, message: object) -> None:
-        with suppress(OSError):  # if it has died, its replies end too
-            pickle.dump(message, self.requests)
-            self.requests.flush()
+        with suppress(OSError):  # if it has died, the listener says so
+            pickle.dump(message, self._requests)
+            self._requests.flush()
 
     def close(self) -> None:
-        self.process.kill()
+        self._process.kill()
         with suppress(OSError):
-            self.requests.close()
-        self.replies.close()
-        self.process.wait()
+            self._requests.close()
+        self._process.wait()
+        self._listener.join()
+
+    def _listen(self, replies: _Replies) -> None:
+        try:
+            pipe = cast(IO[bytes], self._process.stdout)
+            with pipe, suppress(OSError, EOFError, pickle.UnpicklingError):
+                while True:
+                    replies.put((self, pickle.load(pipe)))
+        finally:
+            replies.put((self, None))
 
 
 class Pool:
-    """A worker that cannot start, or dies, is done without: its batch is handed back."""
+    """A worker that cannot start, or dies, is done without: its batches are handed back."""
 
     def __init__(self, size: int, assessor_sources: dict[str, Any], limit: int) -> None:
-        self._selector = selectors.DefaultSelector()
+        self._replies: _Replies = SimpleQueue()
         self._workers: list[_Worker] = []
         with suppress(OSError):
             for _ in range(size):
-                self._workers.append(_Worker())
+                self._workers.append(_Worker(self._replies))
         for worker in self._workers:
-            self._selector.register(worker.replies, selectors.EVENT_READ, worker)
             worker.send((assessor_sources, limit))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._selector.close()
         for worker in self._workers:
             worker.close()
 
     @property
     def has_room(self) -> bool:
-        return any(not worker.batch for worker in self._workers)
+        return any(len(worker.batches) < _QUEUED_BATCHES for worker in self._workers)
 
     @property
     def is_busy(self) -> bool:
-        return any(worker.batch for worker in self._workers)
+        return any(worker.batches for worker in self._workers)
 
     def submit(self, batch: list[Job]) -> None:
-        worker = next(worker for worker in self._workers if not worker.batch)
-        worker.batch = batch
+        worker = min(self._workers, key=lambda worker: len(worker.batches))
+        worker.batches.append(batch)
         worker.send(batch)
 
     def collect(self, timeout: float) -> tuple[list[Outcome], list[Job]]:
-        """The outcomes that are ready, and the jobs of any worker that died."""
-        outcomes: list[Outcome] = []
-        returned: list[Job] = []
-        for key, _ in self._selector.select(timeout):
-            worker = key.data
-            try:
-                outcomes += pickle.load(worker.replies)
-            except _PIPE_ERRORS:
-                returned += worker.batch
-                self._selector.unregister(worker.replies)
-                self._workers.remove(worker)
-                worker.close()
-            worker.batch = []
-        return outcomes, returned
+        """The outcomes of one batch if any is ready, or the jobs of a worker that died."""
+        try:
+            worker, outcomes = self._replies.get(timeout=timeout)
+        except Empty:
+            return [], []
+        if outcomes is not None:
+            worker.batches.popleft()
+            return outcomes, []
+        self._workers.remove(worker)
+        worker.close()
+        return [], [job for batch in worker.batches for job in batch]

@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import pytest
 from recalld.service import ingest as ingest_module
 from recalld.service.app import App
 from recalld.service.ingest import ingest
-from recalld.service.reading import backlog
+from recalld.service.reading import backlog, jobs
 from recalld.store import cursors, turns
 from tests.support.home import eventually
 from tests.support.transcripts import ClaudeLog, CodexLog
@@ -26,6 +27,7 @@ time.sleep(600)
 @pytest.fixture
 def app(home, monkeypatch):
     """An app with a backlog that is large enough for workers."""
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
     monkeypatch.setattr(ingest_module, "_WORKERS_FROM", 0)
     monkeypatch.setattr(backlog, "_BATCH_LOGS", 1)
     for number in range(4):
@@ -48,12 +50,13 @@ def stored(app):
     return {each.turn.id: (each.turn, each.assessment) for each in turns.everything(app.db)}
 
 
-def test_workers_give_what_one_process_gives_and_then_end(home, app):
-    running = []
+def test_workers_give_what_one_process_gives_and_then_end(home, app, monkeypatch):
+    running, read_here, run = [], [], jobs.run
+    monkeypatch.setattr(jobs, "run", lambda *batch: read_here.append(batch) or run(*batch))
     ingest(app, progress=lambda done, total: running.append(len(workers())))
     by_workers = stored(app)
     assert (len(by_workers), max(running) > 0, workers()) == (16, True, [])
-    assert "assessor" not in vars(app)  # so no turn was assessed here
+    assert 0 < len(read_here) < 8
 
     cursors.rewind(app.db)
     turns.forget_project(app.db, "/src/shop")
@@ -63,12 +66,18 @@ def test_workers_give_what_one_process_gives_and_then_end(home, app):
     assert stored(app) == by_workers
 
 
-def test_nothing_is_lost_when_the_workers_are_killed(app):
+def test_a_process_that_must_stay_small_leaves_it_all_to_them(app):
+    assert ingest(app, stay_small=True).new == 16
+    assert "assessor" not in vars(app)
+
+
+@pytest.mark.parametrize("stay_small", [False, True])
+def test_nothing_is_lost_when_the_workers_are_killed(app, stay_small):
     def kill_workers(done, total):
         for worker in workers():
             worker.kill()
 
-    assert ingest(app, progress=kill_workers).new == 16
+    assert ingest(app, progress=kill_workers, stay_small=stay_small).new == 16
 
 
 def test_nothing_is_lost_when_no_worker_can_start(app, monkeypatch):
