@@ -41,14 +41,20 @@ class Assessor:
             return Assessment(score, self_suspect=True, signals=found, worth_judging=worth_judging)
         screened = score >= self.screen.threshold
         lesson = self._lesson(reading, screened)
-        friction = screened or bool(lesson) or _reacts_plainly(reading) or _reinstructs(reading)
+        reacts = screened or bool(lesson) or _reacts_plainly(reading)
+        # An objection that comes with a rule of the person's own is friction, however calm.
+        instruction = ""
+        if not lesson and (reacts or _objects(reading)):
+            instruction = lexical.instruction(turn.typed) or ""
+        friction = reacts or bool(instruction)
         return Assessment(
             score,
             friction=friction,
             severe=friction and is_severe(found),
             signals=found,
             lesson=lesson,
-            terms=lexical.terms(turn.typed) if friction and not lesson else (),
+            terms=lexical.terms(instruction or turn.typed) if friction and not lesson else (),
+            instruction=instruction,
             worth_judging=worth_judging or friction or "preference" in reading.said,
         )
 
@@ -88,7 +94,7 @@ def _may_teach(reading: Reading, screened: bool) -> bool:
     length = len(reading.text.tokens)
     if reading.said & ACCUSATIONS:
         return length <= _LONG or screened
-    if "task" in reading.said and reading.said.isdisjoint({*_COMPLAINTS, "contrast"}):
+    if "task" in reading.said and reading.said.isdisjoint({*_COMPLAINTS, "contrast", "yours"}):
         return False  # "add a hook that runs the tests before each commit"
     if length <= _SHORT:
         return reading.follows_agent
@@ -111,10 +117,8 @@ def _reacts_plainly(reading: Reading) -> bool:
     return _is_remark(reading) and bool(reading.said & _PLAIN_REACTIONS)
 
 
-def _reinstructs(reading: Reading) -> bool:
-    """Whether the person objects with a rule of their own: "no, migrations go in db/changes"."""
-    objects = _stopped_agent(reading.turn) or bool(reading.said & _PUSHBACK)
-    return objects and _is_remark(reading) and lexical.instruction(reading.turn.typed) is not None
+def _objects(reading: Reading) -> bool:
+    return _is_remark(reading) and (_stopped_agent(reading.turn) or bool(reading.said & _PUSHBACK))
 
 
 def _stopped_agent(turn: Turn) -> bool:

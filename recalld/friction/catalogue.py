@@ -17,6 +17,7 @@ from recalld.records import Json, Phrasing
 
 # What a matching pattern of each kind adds to its lesson's claim on a message.
 _VOTES = {"cues": 3, "topics": 2, "after_success": 1}
+_KINDS = (*_VOTES, "unless")
 _SLOT_VALUE = re.compile(r"[a-z][a-z0-9]*(?:[._-][a-z0-9]+){0,3}")
 _LONGEST_SLOT = 30
 _NOTATION = "Patterns are words, not regular expressions: see docs/catalogue.md."
@@ -31,7 +32,6 @@ class Catalogue:
 
     def __init__(self, files: Mapping[str, str], disabled: Sequence[str] = ()) -> None:
         self._known: dict[str, Lesson] = {}
-        self._exceptions: dict[str, list[Pattern]] = {}
         self._lists = dict(language().words)
         for name, data in bundled("lessons"):
             self._add(name, data)
@@ -70,8 +70,10 @@ class Catalogue:
         `admits` says whether a kind of pattern (cues, topics, after_success) counts for this text.
         """
         votes: Counter[str] = Counter()
-        for (slug, kind), pattern, _ in self._matcher.search(text):
-            if not admits(kind) or self._ruled_out(slug, text):
+        found = list(self._matcher.search(text))
+        ruled_out = {slug for (slug, kind), _, _ in found if kind == "unless"}
+        for (slug, kind), pattern, _ in found:
+            if slug in ruled_out or not admits(kind):
                 continue
             if not self._lessons[slug].has_slot:
                 votes[slug] += _VOTES[kind]
@@ -80,44 +82,18 @@ class Catalogue:
         return [lesson for lesson, _ in votes.most_common()]
 
     @cached_property
-    def _parser(self) -> Parser:
-        return Parser(self._lists)
-
-    @cached_property
     def _matcher(self) -> Matcher[tuple[str, str]]:
+        parser = Parser(self._lists)
         return Matcher(
             ((lesson.slug, kind), pattern)
             for lesson in self.lessons
-            for kind in _VOTES
-            for pattern in self._patterns(lesson, kind)
+            for kind in _KINDS
+            for pattern in _parse(parser, lesson, kind)
         )
-
-    def _ruled_out(self, slug: str, text: Text) -> bool:
-        if slug not in self._exceptions:
-            self._exceptions[slug] = self._patterns(self._lessons[slug], "unless")
-        return any(pattern.ends(text) for pattern in self._exceptions[slug])
 
     def _add(self, file: str, data: Json) -> None:
         add_words(self._lists, read_words(file, data))
         self._known |= {lesson.slug: lesson for lesson in read_lessons(file, data, self._known)}
-
-    def _patterns(self, lesson: Lesson, kind: str) -> list[Pattern]:
-        found: list[Pattern] = []
-        for cue in getattr(lesson, kind):
-            try:
-                patterns = self._parser.parse(cue)
-            except PatternError as error:
-                raise lesson.error(
-                    f'cannot read "{cue}" in {kind}: {error}',
-                    _NOTATION,
-                ) from error
-            if kind != "unless" and any((p.slot is None) == lesson.has_slot for p in patterns):
-                raise lesson.error(
-                    f'"{cue}" and the phrasings disagree about a slot',
-                    f"Put <name> in every cue and {SLOT} in every phrasing, or in none.",
-                )
-            found += patterns
-        return found
 
     def _try_out(self, lesson: Lesson) -> None:
         """Raise SetupError unless a lesson's patterns parse and agree with its examples."""
@@ -126,8 +102,9 @@ class Catalogue:
             found = self.match(Text(prose(message)), lambda kind: generously or kind == "cues")
             return any(match.partition(":")[0] == lesson.slug for match in found)
 
-        for kind in (*_VOTES, "unless"):
-            self._patterns(lesson, kind)
+        parser = Parser(self._lists)
+        for kind in _KINDS:
+            _parse(parser, lesson, kind)
         for example in lesson.examples:
             if not teaches(example, generously=True):
                 raise lesson.error(f'no cue matches the example "{example}"', "Add a cue for it.")
@@ -154,6 +131,25 @@ class Catalogue:
                 f"catalogue.disabled names {slug}, which is not a lesson.",
                 f"Did you mean {close[0]}?" if close else "docs/catalogue.md lists them.",
             )
+
+
+def _parse(parser: Parser, lesson: Lesson, kind: str) -> list[Pattern]:
+    found: list[Pattern] = []
+    for cue in getattr(lesson, kind):
+        try:
+            patterns = parser.parse(cue)
+        except PatternError as error:
+            raise lesson.error(
+                f'cannot read "{cue}" in {kind}: {error}',
+                _NOTATION,
+            ) from error
+        if kind != "unless" and any((p.slot is None) == lesson.has_slot for p in patterns):
+            raise lesson.error(
+                f'"{cue}" and the phrasings disagree about a slot',
+                f"Put <name> in every cue and {SLOT} in every phrasing, or in none.",
+            )
+        found += patterns
+    return found
 
 
 def _is_name(slot: str) -> bool:

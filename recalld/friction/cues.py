@@ -8,18 +8,13 @@ from recalld.friction.patterns import Parser
 
 
 @cache
-def parser() -> Parser:
-    """The parser for cues that use only the languages' own word lists."""
-    return Parser(language().words)
-
-
-@cache
 def cues(source: str) -> Matcher[str]:
     """The cues for one kind of text: a [cues.SOURCE] table, over all the languages."""
+    parser = Parser(language().words)
     named = language().cues[source]
     return Matcher(
         (name, pattern)
         for name, sources in named.items()
         for cue in sources
-        for pattern in parser().parse(cue)
+        for pattern in parser.parse(cue)
     )

@@ -25,7 +25,7 @@ _UNFIT = frozenset({"blame", "curse", "fix_failed", "temporary"})
 
 def terms(text: str) -> tuple[str, ...]:
     """The words by which a message is compared. None for chatter, or for a long message."""
-    found = _subject(instruction(text) or own_lines(text))
+    found = _subject(own_lines(text))
     return found if _FEWEST_TERMS <= len(found) <= _MOST_TERMS else ()
 
 

@@ -9,7 +9,7 @@ sieved down to the few that a text could satisfy.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Generic, TypeVar
 
@@ -19,7 +19,8 @@ from recalld.friction.tokens import PUNCTUATION, is_unspaced, tokens
 _FEW_BRANCHES = 2  # so few are quicker to try than to sieve
 
 Label = TypeVar("Label")
-Needs = tuple[frozenset[str], ...]  # a match holds a word from each of these sets
+Words = tuple[str, ...]  # as sets, the thousands of these would take 2 MiB more
+Needs = tuple[Words, ...]  # a match holds a word from each
 
 
 class Text:
@@ -53,9 +54,9 @@ class Text:
                 found |= starts
         return found
 
-    def find(self, words: frozenset[str]) -> int:
+    def find(self, words: Iterable[str]) -> int:
         found = 0
-        for word in words & self.vocabulary:
+        for word in self.vocabulary.intersection(words):
             found |= self.positions[word]
         return found
 
@@ -71,7 +72,7 @@ class Node:
 class Word(Node):
     """Any one of some words."""
 
-    def __init__(self, words: frozenset[str]) -> None:
+    def __init__(self, words: Words) -> None:
         self.words = words
         self.needs = (words,)
 
@@ -89,7 +90,7 @@ class Name(Node):
             for word in text.vocabulary - common - PUNCTUATION
             if word[0].isalpha() and not is_unspaced(word)
         )
-        return (starts & text.find(frozenset(names))) << 1
+        return (starts & text.find(names)) << 1
 
 
 class Gap(Node):
@@ -156,8 +157,7 @@ class Choice(Node):
     def __init__(self, branches: list[Node]) -> None:
         self.branches = branches
         if all(branch.needs for branch in branches):
-            rarest = [min(branch.needs, key=_commonness) for branch in branches]
-            self.needs = (frozenset().union(*rarest),)
+            self.needs = (tuple({word for branch in branches for word in _rarest(branch.needs)}),)
 
     @cached_property
     def _sieve(self) -> "_Sieve":
@@ -218,7 +218,7 @@ class _Sieve:
         self._meets: dict[str, int] = {}  # the needs that each word meets
         self._numbers: dict[int, int] = {}  # each node's number, by the place of its spare bit
         self._lowest = self._spare = 0
-        bits: dict[frozenset[str], int] = {}
+        bits: dict[Words, int] = {}
         place = 0
         for number, node in enumerate(nodes):
             self._lowest |= 1 << place
@@ -231,10 +231,9 @@ class _Sieve:
         for need, met in bits.items():
             for word in need:
                 self._meets[word] = self._meets[word] | met if word in self._meets else met
-        self._words = frozenset(self._meets)
 
     def possible(self, text: Text) -> list[int]:
-        met = reduce(or_, map(self._meets.__getitem__, self._words & text.vocabulary), 0)
+        met = reduce(or_, filter(None, map(self._meets.get, text.vocabulary)), 0)
         complete = (met + self._lowest) & self._spare
         return [self._numbers[bit.bit_length()] for bit in _each(complete)] if complete else []
 
@@ -256,10 +255,17 @@ class Matcher(Generic[Label]):
         return {label for label, _, _ in self.search(text)}
 
 
-@cache
-def _commonness(words: frozenset[str]) -> int:
-    """A rough rank of how often a text holds one of some words."""
-    return len(words) + 30 * len(words & language().stopwords) + 300 * len(words & PUNCTUATION)
+def _rarest(needs: Needs) -> Words:
+    """The need that texts are least likely to meet, at a guess."""
+    if len(needs) == 1:
+        return needs[0]
+    stopwords = language().stopwords
+
+    def commonness(need: Words) -> int:
+        common = len(stopwords.intersection(need)) + 10 * len(PUNCTUATION.intersection(need))
+        return len(need) + 30 * common
+
+    return min(needs, key=commonness)
 
 
 def _each(positions: int) -> Iterator[int]:

@@ -6,8 +6,8 @@ It describes words, not characters, so cues ignore case, contractions and spacin
 """
 
 import re
+import sys
 from collections.abc import Mapping
-from functools import cache
 
 from recalld.friction import matching
 from recalld.friction.matching import Choice, Node, Pattern, Phrase, Word
@@ -35,11 +35,16 @@ class PatternError(ValueError):
 
 
 class Parser:
-    """Turns cues into patterns, given the named word lists that they may use."""
+    """Turns cues into patterns, given the named word lists that they may use.
+
+    The patterns of one parser share their nodes. It keeps far more than they need, so a
+    long-lived process should let it go.
+    """
 
     def __init__(self, lists: Mapping[str, str]) -> None:
         self._lists = lists
-        self._parsed: dict[str, Node] = {}
+        self._nodes = dict(_SYMBOLS)
+        self._words: dict[matching.Words, Word] = {}
 
     def parse(self, source: str) -> list[Pattern]:
         """A pattern for each of a cue's outermost choices, so that each is indexed on its own."""
@@ -74,14 +79,13 @@ class Parser:
             branches = self._branches(pieces, depth + 1)
             if not pieces or pieces.pop() != _CLOSERS[piece]:
                 raise PatternError(f"a {piece} is not closed")
-            return _either([*branches, Phrase([])] if piece == "[" else branches)
+            return self._either([*branches, Phrase([])] if piece == "[" else branches)
         if piece in _NEGATIONS and pieces:
             return _NEGATIONS[piece](self._item(pieces, depth + 1))
-        if not (piece.startswith("{") and piece.endswith("}")):
-            return _SYMBOLS.get(piece) or _literal(piece)
-        if piece not in self._parsed:
-            self._parsed[piece] = self._list(piece[1:-1], depth)
-        return self._parsed[piece]
+        if piece not in self._nodes:
+            named = piece.startswith("{") and piece.endswith("}")
+            self._nodes[piece] = self._list(piece[1:-1], depth) if named else self._literal(piece)
+        return self._nodes[piece]
 
     def _branches(self, pieces: list[str], depth: int) -> list[Node]:
         branches: list[list[Node]] = [[]]
@@ -102,7 +106,32 @@ class Parser:
         branches = self._branches(pieces, depth + 1)
         if pieces:
             raise PatternError(f"a {pieces[-1]} was never opened")
-        return _either(branches)
+        return self._either(branches)
+
+    def _literal(self, piece: str) -> Node:
+        if not _LITERAL.fullmatch(piece):
+            raise PatternError(f"{piece} cannot stand there")
+        word = piece.removesuffix("*")
+        branches = []
+        for form in dict.fromkeys([word, word.replace("-", " "), word.replace("-", "")]):
+            *first, last = tokens(form) or [form]
+            ending = self._any_of(_inflections(last) if piece.endswith("*") else [last])
+            branches.append(_in_a_row([*(self._any_of([token]) for token in first), ending]))
+        return self._either(branches)
+
+    def _either(self, choices: list[Node]) -> Node:
+        """A choice, with its single words merged into one look-up."""
+        if len(choices) == 1:
+            return choices[0]
+        flat = [b for node in choices for b in (node.branches if type(node) is Choice else [node])]
+        merged = [branch for branch in flat if not isinstance(branch, Word)]
+        if words := [word for branch in flat if isinstance(branch, Word) for word in branch.words]:
+            merged.insert(0, self._any_of(words))
+        return merged[0] if len(merged) == 1 else Choice(merged)
+
+    def _any_of(self, words: list[str]) -> Word:
+        unique = tuple(dict.fromkeys(map(sys.intern, words)))
+        return self._words.get(unique) or self._words.setdefault(unique, Word(unique))
 
 
 def _pieces(source: str) -> list[str]:
@@ -120,36 +149,6 @@ def _spread(pattern: Pattern) -> list[Pattern]:
 
 def _in_a_row(parts: list[Node]) -> Node:
     return parts[0] if len(parts) == 1 else Phrase(parts)
-
-
-def _either(branches: list[Node]) -> Node:
-    """A choice, with its single words merged into one look-up."""
-    if len(branches) == 1:
-        return branches[0]
-    flat = [b for node in branches for b in (node.branches if isinstance(node, Choice) else [node])]
-    merged = [branch for branch in flat if not isinstance(branch, Word)]
-    if words := [branch.words for branch in flat if isinstance(branch, Word)]:
-        merged.insert(0, _any_of(frozenset().union(*words)))
-    return merged[0] if len(merged) == 1 else Choice(merged)
-
-
-@cache
-def _literal(piece: str) -> Node:
-    if not _LITERAL.fullmatch(piece):
-        raise PatternError(f"{piece} cannot stand there")
-    word = piece.removesuffix("*")
-    branches = []
-    for form in (word, word.replace("-", " "), word.replace("-", "")) if "-" in word else (word,):
-        *first, last = tokens(form) or [form]
-        ending = _any_of(frozenset(_inflections(last) if piece.endswith("*") else [last]))
-        branches.append(_in_a_row([*(_any_of(frozenset([token])) for token in first), ending]))
-    return _either(branches)
-
-
-@cache
-def _any_of(words: frozenset[str]) -> Word:
-    """One node for each set of words, however many cues use it."""
-    return Word(words)
 
 
 def _inflections(word: str) -> list[str]:
