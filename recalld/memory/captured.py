@@ -10,28 +10,7 @@ from recalld.memory import front_matter, index, markdown
 from recalld.records import Claim
 
 _LONGEST_FOLDER = 200
-_SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "i",
-        "we",
-        "to",
-        "of",
-        "in",
-        "on",
-        "for",
-        "is",
-        "are",
-        "am",
-        "and",
-        "that",
-        "this",
-        "my",
-        "our",
-    ]
-)
+_SMALL_WORD = re.compile("an?|the|i|we|to|of|in|on|for|is|are|am|and|that|this|my|our")
 _SECTION = re.compile(r"\*\*(?:why|how to apply|see also)\b", re.IGNORECASE)
 
 
@@ -51,7 +30,9 @@ def is_cut(folder: str) -> bool:
 def slug(text: str, words: int = 6) -> str:
     plain = unicodedata.normalize("NFKD", text.replace("'", "").replace("’", ""))
     found = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode().lower())
-    name = "-".join([word for word in found if word not in _SMALL_WORDS][:words])[:60].strip("-")
+    name = "-".join([word for word in found if not _SMALL_WORD.fullmatch(word)][:words])[:60].strip(
+        "-"
+    )
     return name or f"note-{zlib.crc32(text.encode(errors='replace')):08x}"
 
 

@@ -24,10 +24,9 @@ def _words(text: str) -> frozenset[str]:
 def stem(word: str) -> str:
     if not word.isalpha() or is_unspaced(word):
         return word
-    for ending in ("ing", "ed", "s"):
+    for ending in ("s", "ing", "ed"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
             word = word.removesuffix(ending)
-            break
     # So that "commits" meets "committing", and "merge" meets "merged".
     doubled = len(word) > 3 and word[-1] == word[-2]
     return word[:-1] if doubled or (len(word) > 3 and word[-1] == "e") else word

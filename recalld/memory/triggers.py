@@ -11,7 +11,7 @@ from datetime import date, timedelta
 
 from recalld.friction.prose import own_lines, sentences
 from recalld.memory import cues
-from recalld.memory.hints import may_hold_claims
+from recalld.memory.hints import has_request, may_hold_claims
 from recalld.memory.statements import terms, without_reason
 from recalld.records import Claim
 
@@ -33,24 +33,30 @@ _RELATIVE_DAY = re.compile(rf"\b(tomorrow|{'|'.join(_DAYS)})\b(?!,? \(?\w* ?\d)"
 
 def claims_in(message: str, at: float) -> list[Claim]:
     """The claims in what a person typed, the surest first."""
-    if not may_hold_claims(message):
+    if not is_promising(message):
         return []
     said = spoken(message)
-    found = [
-        claim
-        for number in range(len(said))
-        if may_hold_claims(said[number])
-        and (claim := _claim_at(said, number, at))
-        and not _is_limited(said, number)
-    ]
-    if len(message) > _LONGEST_MESSAGE:
-        edges = " ".join([*said[:2], *said[-1:]]).casefold()
-        found = [
-            claim if claim.text[:-1].casefold() in edges else replace(claim, confidence=UNCLEAR)
-            for claim in found
-        ]
+    found = []
+    for number, sentence in enumerate(said):
+        is_buried = len(message) > _LONGEST_MESSAGE and 2 <= number < len(said) - 1
+        with_lead = " ".join(
+            said[max(number - 1, 0) : number + 1]
+        )  # as in "Perfect. Keep doing ..."
+        if not (has_request(sentence) if is_buried else may_hold_claims(with_lead)):
+            continue
+        if (claim := _claim_at(said, number, at)) and not _is_limited(said, number):
+            found.append(replace(claim, confidence=UNCLEAR) if is_buried else claim)
     distinct = {claim.text: claim for claim in sorted(found, key=lambda claim: claim.confidence)}
     return sorted(distinct.values(), key=lambda claim: -claim.confidence)[:_MOST_CLAIMS]
+
+
+def is_promising(message: str) -> bool:
+    """Whether a message is worth searching. Of a long one, only the ends and requests count."""
+    if len(message) <= _LONGEST_MESSAGE:
+        return may_hold_claims(message)
+    return may_hold_claims(f"{message[:LONGEST_CLAIM]} {message[-LONGEST_CLAIM:]}") or has_request(
+        message
+    )
 
 
 def spoken(message: str) -> list[str]:
@@ -135,6 +141,15 @@ def with_dates(text: str, today: date) -> str:
     # Which day "next Friday" means differs from one person to another.
     vague = re.search(r"(?i)\b(?:every|each|next|last) \w+day\b", text)
     return text if vague else _RELATIVE_DAY.sub(dated, text)
+
+
+def last_date(text: str) -> date | None:
+    """The latest of the ISO dates in a deadline."""
+    found = re.findall(r"\b\d{4}-\d\d-\d\d\b", text) if cues.PROJECT_DATE.search(text) else ()
+    try:
+        return date.fromisoformat(max(found))
+    except ValueError:
+        return None
 
 
 def _unless_dictated(quotation: re.Match[str]) -> str:
@@ -237,7 +252,7 @@ def _preference(sentence: str) -> tuple[str, float] | None:
         text = trim(cues.FROM_NOW_ON.cut_from(sentence))
         instructs = cues.DIRECTIVE.match(text) or cues.BEHAVIOUR.search(text)
         # Elsewhere in a sentence, it as often says what the program will do.
-        return text, OUTRIGHT if instructs or cues.FROM_NOW_ON.match(sentence) else DOUBTFUL
+        return (text, OUTRIGHT) if instructs or cues.FROM_NOW_ON.match(sentence) else None
     if cues.NEXT_TIME.search(sentence):
         text = trim(cues.NEXT_TIME.cut_from(sentence))
         is_plan = re.match(r"(?i)we |let'?s |make sure |add |write ", text)

@@ -129,6 +129,12 @@ def signals_from(db: Database, turn: int) -> list[Signal]:
     return _signals(db, "s.turn = ?", turn)
 
 
+def sources(db: Database, subject: str) -> list[StoredTurn]:
+    """The turns that state a claim, as far as they are still kept."""
+    stating = "SELECT turn FROM claim_signals WHERE subject = ? AND stance != 'contradicts'"
+    return list(turns.select(db, f"WHERE key IN ({stating})", subject))
+
+
 def typed_since(db: Database, revision: int, limit: int) -> list[Typed]:
     """Only the words of the turns that changed, since most need no closer look."""
     rows = db.execute(

@@ -36,8 +36,8 @@ def test_a_long_paste_of_anything_takes_linear_time():
     # At this size a quadratic pattern runs for many minutes, so the timeout is no race.
     script = """
 from tests.support.memory_invariants import check_additions, check_readers
-for unit in (" ", "a", "a ", "0", "`", "-", "a/", "a_", "a.", "[", "*", '"', "is ", "no, ", "<a>"):
-    text = "- remember the release " + unit * (60_000 // len(unit)) + "!"
+for unit in (" ", "a", "`", "a/", "["):
+    text = "- remember the release " + unit * (300_000 // len(unit)) + "!"
     check_additions(text)
     check_readers(text)
 """

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from recalld.friction.prose import sentences
 from recalld.ledger.reach import Reach
-from recalld.memory import cues, hints, references, triggers
+from recalld.memory import cues, references, triggers
 from recalld.memory.statements import probes, relation
 from recalld.records import Claim
 from recalld.service import ledger
@@ -37,7 +37,7 @@ def read_new_turns(app: App) -> set[str]:
     for typed in _typed(app, start):
         end = typed.revision
         seen.add(typed.project)
-        if typed.judged or hints.may_hold_claims(typed.text):
+        if typed.judged or triggers.is_promising(typed.text):
             promising.append((typed.at, typed.key))
     # Logs are read in no set order, and what was said later must be taken as later.
     for _, key in sorted(promising):
@@ -128,6 +128,8 @@ def _state(app: App, turn: StoredTurn, claim: Claim) -> str:
     ) and not app.settings.projects.group_of(project)
     owners = [""] if everywhere else held.owners(app, project)
     known = [old for owner in reversed(owners) for old in claims.owned_by(app.db, owner)]
+    if not (project or everywhere):
+        known += claims.said_in(app.db, "")
     same = (
         old
         for old in known

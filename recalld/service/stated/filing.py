@@ -10,15 +10,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from recalld.files import text as text_files
 from recalld.memory import captured, front_matter, index
 from recalld.memory.statements import terms
 from recalld.projects.repository import working_trees
+from recalld.records import DAY
 from recalld.service.app import App
 from recalld.service.delivery import writing
 from recalld.service.delivery.places import may_write
 from recalld.service.stated import auto_memory, gate
-from recalld.store import claims
+from recalld.store import claims, projects
 from recalld.store.claims import StoredClaim
 
 RULES = ".claude/rules"
@@ -47,7 +47,7 @@ class Shelf:
             return self._dropped(replace(stored, twin=""))
         if not stored.written:
             return stored
-        content = text_files.read(Path(stored.file), limit=gate.LARGEST_FILE)
+        content = self._read(Path(stored.file))
         lead = gate.clean(captured.lead(content or ""))
         if not lead:
             return stored if stored.status == "dropped" else self._dropped(stored)
@@ -68,7 +68,7 @@ class Shelf:
         wants_file = stored.status in ("noted", "loaded")
         if not stored.twin and wants_file and self._usable and not stored.paths:
             stored = replace(stored, twin=auto_memory.twin(stored.claim.text, self._foreign))
-        scoped = loads and bool(stored.paths) and self._takes_rules()
+        scoped = loads and bool(stored.paths) and self._takes_rules(stored)
         if stored.written or (wants_file and not stored.twin and (scoped or self._usable)):
             stored = self._write(stored, Path(self._project, RULES) if scoped else self._folder)
         listed = loads and self._usable and stored.written and not (scoped or stored.twin)
@@ -89,15 +89,27 @@ class Shelf:
         decided = self._app.now()
         return replace(stored, status="dropped", remark=_BY_HAND, decided=decided, outdated=True)
 
-    def _takes_rules(self) -> bool:
-        return os.path.isdir(self._app.paths.claude_dir) and may_write(self._app, self._project)
+    def _read(self, file: Path) -> str | None:
+        in_project = self._project and file.parent == Path(self._project, RULES)
+        return gate.read_in(self._project if in_project else file.anchor, file)
+
+    def _takes_rules(self, stored: StoredClaim) -> bool:
+        """Like any other file, a rule is not put into a project that has gone quiet."""
+        app = self._app
+        quiet_for = app.now() - projects.get(app.db, self._project).active
+        is_there = Path(stored.file).parent == Path(self._project, RULES)
+        return (
+            (is_there or quiet_for <= app.settings.projects.active_days * DAY)
+            and os.path.isdir(app.paths.claude_dir)
+            and may_write(app, self._project)
+        )
 
     def _write(self, stored: StoredClaim, folder: Path) -> StoredClaim:
         old = Path(stored.file)
-        content = text_files.read(old) if stored.file else None
+        content = self._read(old) if stored.file else None
         if content is None and stored.written and stored.status not in ("noted", "loaded"):
             return stored
-        if content is not None and old.parent == folder and not stored.outdated:
+        if content and stored.written and old.parent == folder and not stored.outdated:
             self._copy_to_worktrees(old, content)
             return stored
         file = old if old.parent == folder else _free_name(folder, stored.claim.text)
@@ -188,6 +200,9 @@ def _with_status(text: str, stored: StoredClaim, app: App) -> str:
 
 def _free_name(folder: Path, text: str) -> Path:
     slug = captured.slug(text)
+    usual = folder / f"{slug}.md"
+    if not usual.is_symlink() and captured.lead(auto_memory.read(usual)) == text:
+        return usual  # written before the store was lost
     # On macOS memory.md is the index, and recalld.md is the brief.
     taken = {"memory", "recalld", *(file.stem.lower() for file in gate.markdown_in(folder))}
     names = (slug, *(f"{slug}-{number}" for number in range(2, len(taken) + 3)))

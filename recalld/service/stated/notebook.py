@@ -1,6 +1,7 @@
 """A project's notes on disk: the daily logs, the registers and CLAUDE.local.md."""
 
 import secrets
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,11 +15,13 @@ from recalld.records import Confidence
 from recalld.service.app import App
 from recalld.service.delivery import writing
 from recalld.service.stated.gate import local_time, markdown_in, read_in, readable
+from recalld.store import meta
 
 DAILY = "memory/daily"
 REGISTERS = "memory/registers"
 METADATA = "memory/.recall/metadata.json"
 
+_LATEST = "latest note"
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", WORKING)
 _AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 
@@ -48,16 +51,20 @@ def entries(project: str) -> Iterator[tuple[str, Entry]]:
         yield from ((file, entry) for entry in registers.entries(readable(project, file)))
 
 
-def logged(project: str) -> Iterator[str]:
+def logged(app: App, project: str) -> Iterator[str]:
     """The notes of the daily logs, the newest first."""
+    # Times are to the minute, which does not order two quick notes in different sections.
+    latest = meta.get(app.db, _LATEST)
     for file in reversed(markdown_in(Path(project, DAILY))):
-        yield from reversed(daily.notes(readable(project, file)))
+        notes = reversed(daily.notes(readable(project, file)))
+        yield from sorted(notes, key=lambda note: _checksum(note) != latest)
 
 
 def log(app: App, project: str, section: str, note: str) -> str:
     now = local_time(app.now())
     file = f"{DAILY}/{now:%Y-%m-%d}.md"
     _edit(app, project, file, lambda text: daily.add(text, now, section, note))
+    meta.put(app.db, _LATEST, _checksum(note))
     return file
 
 
@@ -134,6 +141,10 @@ def _track(app: App, project: str, file: str, identifier: str, status: str) -> N
     _edit(
         app, project, METADATA, lambda t: registers.with_metadata(t, identifier, file, now, status)
     )
+
+
+def _checksum(note: str) -> int:
+    return zlib.crc32(note.encode())
 
 
 def _edit(app: App, project: str, file: str, change: safe.Change) -> None:

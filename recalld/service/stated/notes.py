@@ -73,7 +73,7 @@ def promote(
 ) -> Json:
     """Promote the note that holds `text`, or the latest; returns `promoted` or `conflicts`."""
     project = gate.project_for(app, directory)
-    line = _logged(project, text)
+    line = _logged(app, project, text)
     if rejection := gate.rejection(line, evidence):
         return {"refused": rejection}
     verdict = write_gate.assess(line)
@@ -93,7 +93,7 @@ def unpromoted(app: App, *, directory: str) -> list[Json]:
     project = gate.project_for(app, directory)
     return [
         {"text": line, "suggested": notebook.destination(project, verdict.register)}
-        for line, verdict in _unpromoted(project)
+        for line, verdict in _unpromoted(app, project)
         if not verdict.refusal
     ]
 
@@ -201,9 +201,9 @@ def _waiting(app: App, project: str, text: str) -> list[StoredClaim]:
     return [c for c in same if (c.source, c.project, c.claim.text) == ("note", project, text)]
 
 
-def _unpromoted(project: str) -> list[tuple[str, Verdict]]:
+def _unpromoted(app: App, project: str) -> list[tuple[str, Verdict]]:
     filed = [entry.text for _, entry in notebook.entries(project)]
-    verdicts = {line: write_gate.assess(line) for line in notebook.logged(project)}
+    verdicts = {line: write_gate.assess(line) for line in notebook.logged(app, project)}
     return [
         (line, verdict)
         for line, verdict in verdicts.items()
@@ -211,14 +211,14 @@ def _unpromoted(project: str) -> list[tuple[str, Verdict]]:
     ]
 
 
-def _logged(project: str, text: str) -> str:
+def _logged(app: App, project: str, text: str) -> str:
     """The one note that `text` picks out. The logs may be another tool's, so it is made safe."""
     wanted = gate.clean(text).casefold()
     if not wanted:
-        if latest := _unpromoted(project)[:1]:
+        if latest := _unpromoted(app, project)[:1]:
             return gate.clean(latest[0][0])
         raise RecalldError("No note waits to be promoted.", "Write one with `recalld note`.")
-    lines = dict.fromkeys(map(gate.clean, notebook.logged(project)))
+    lines = dict.fromkeys(map(gate.clean, notebook.logged(app, project)))
     found = [line for line in lines if line.casefold() == wanted]
     found = found or [line for line in lines if wanted in line.casefold()]
     if not found:

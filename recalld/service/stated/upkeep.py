@@ -4,10 +4,11 @@ import hashlib
 import os
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 from recalld.errors import RecalldError
-from recalld.memory import index, topics
+from recalld.memory import index, topics, triggers
 from recalld.memory.statements import relation
 from recalld.records import Problem
 from recalld.service.app import App
@@ -16,6 +17,9 @@ from recalld.service.stated import auto_memory, gate, notebook, staleness
 from recalld.service.stated.filing import Shelf
 from recalld.store import claims, clusters, problems, projects, rules
 from recalld.store.claims import StoredClaim
+from recalld.store.turns import StoredTurn
+
+_GRACE = timedelta(days=14)  # a freeze or a launch goes on mattering for a while
 
 
 def sweep(app: App, project: str) -> None:
@@ -34,12 +38,16 @@ def has_changed(app: App, project: str) -> bool:
 
 
 def is_ruled(app: App, stored: StoredClaim) -> bool:
-    """Whether a hot rule has come to say the same, so that the claim would load it twice."""
+    """Whether the ledger has the last word: a rule says the same, or the user turned it down."""
+    if stored.everywhere or stored.claim.kind != "feedback":
+        return False
+    sources = claims.sources(app.db, stored.id)
+    if sources and not stored.approved and all(_is_refused(app, turn) for turn in sources):
+        return True
     return any(
         relation(stored.claim.text, rule.text) == "same"
         and stored.project in clusters.evidence(app.db, rule.cluster).projects
         for rule in rules.with_status(app.db, "hot")
-        if not stored.everywhere
     )
 
 
@@ -85,6 +93,13 @@ def _sweep_claim(app: App, before: StoredClaim, shelf: Shelf) -> None:
             _touch(app, stored.owner)
 
 
+def _is_refused(app: App, turn: StoredTurn) -> bool:
+    rule = rules.of_cluster(app.db, turn.cluster)
+    return turn.dismissed or bool(
+        rule and (rule.status == "rejected" or turn.project in rule.vetoed_in)
+    )
+
+
 def _touch(app: App, owner: str) -> None:
     if not owner and app.settings.projects.groups:
         projects.touch_all(app.db)  # behind walls, each project's brief carries universal claims
@@ -94,12 +109,18 @@ def _touch(app: App, owner: str) -> None:
 
 def _with_freshness(app: App, stored: StoredClaim) -> StoredClaim:
     stored, gone = staleness.check(stored)
-    if gone and stored.status == "loaded":
-        remark = f"{gone} has left the repository"
+    remark = f"{gone} has left the repository" if gone else _overdue(app, stored)
+    if remark and stored.status == "loaded":
         return replace(stored, status="stale", remark=remark, decided=app.now(), outdated=True)
-    if not gone and stored.status == "stale":  # as after a look at another branch
+    if not remark and stored.status == "stale":  # as after a look at another branch
         return replace(stored, status="loaded", remark="", outdated=True)
     return stored
+
+
+def _overdue(app: App, stored: StoredClaim) -> str:
+    due = triggers.last_date(stored.claim.text) if stored.claim.kind == "project" else None
+    said, today = (gate.local_time(at).date() for at in (stored.claim.verified, app.now()))
+    return f"its date, {due}, has passed" if due and said <= due < today - _GRACE else ""
 
 
 def _project_files(project: str) -> list[Path]:

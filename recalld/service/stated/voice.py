@@ -10,7 +10,6 @@ from recalld.memory.voice import Message
 from recalld.projects.locate import project_of
 from recalld.records import Json
 from recalld.service.app import App
-from recalld.service.ingest import ingest
 from recalld.service.stated.gate import clean
 from recalld.store import claims, projects, rules
 from recalld.store.turns import StoredTurn
@@ -20,6 +19,8 @@ _MESSAGES = 1_500  # the latest, so that the profile follows the person
 
 def show(app: App, *, directory: str = "") -> Json:
     """Update the profile of one project or of all; returns its parts, `text` and `file`."""
+    from recalld.service.ingest import ingest  # consolidation imports this module, and reads no log
+
     with app.consolidating:
         ingest(app, progress=app.progress)
     with app.exclusive():

@@ -6,7 +6,7 @@ from recalld.memory import answers
 from recalld.service.app import App
 from recalld.service.stated import gate, topic_files
 from recalld.service.trust.waiting import Choice, Item
-from recalld.store import claims, projects
+from recalld.store import claims, projects, rules
 from recalld.store.claims import StoredClaim
 
 _KINDS = {
@@ -19,8 +19,18 @@ _KINDS = {
 
 def items(app: App) -> list[Item]:
     stored = claims.with_status(app.db, "waiting", "noted", "stale", "demoted")
+    stored = [each for each in stored if not _is_the_ledgers(app, each)]
     stored.sort(key=lambda each: (-each.claim.confidence, -each.claim.verified))
     return [*map(_claim, stored), *_expired(app)]
+
+
+def _is_the_ledgers(app: App, stored: StoredClaim) -> bool:
+    """Whether a doubtful claim is only a correction that review offers as a rule, or once did."""
+    is_hint = stored.claim.confidence < app.settings.memory.load_confidence
+    sources = claims.sources(app.db, stored.id) if is_hint else []
+    return bool(sources) and all(
+        turn.dismissed or rules.of_cluster(app.db, turn.cluster) for turn in sources
+    )
 
 
 def _claim(stored: StoredClaim) -> Item:

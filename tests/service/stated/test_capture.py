@@ -1,4 +1,5 @@
 import json
+import re
 import time
 
 import pytest
@@ -7,7 +8,7 @@ from ruamel.yaml import YAML
 from tests.support.daemon import running
 from tests.support.home import eventually
 from tests.support.judge import ScriptedJudge
-from tests.support.lessons import OWN, UV, all_text, files_in, loaded, teach
+from tests.support.lessons import DAY, OWN, UV, all_text, files_in, loaded, teach
 from tests.support.memory import Project
 from tests.support.transcripts import ClaudeLog, CodexLog
 
@@ -130,12 +131,16 @@ def test_repeated_corrections_are_left_to_the_ledger_and_load_once(home, recalld
     teach(home, shop.root, [OWN] * 4)
     recalld.once()
     assert "db/changes" not in shop.brief + shop.index
+    assert waiting(recalld) == {}
 
 
 def test_a_claim_gives_way_to_a_hot_rule_that_says_the_same(home, recalld, shop):
     teach(home, shop.root, ["no, from now on put database migrations in db/changes"] * 5)
     recalld.once()
     assert (shop.index + shop.claude_rules).count("in db/changes") == 1
+
+    recalld.call("reject", id=recalld.rule()["id"])
+    assert "in db/changes" not in shop.index + shop.brief
 
 
 def test_require_approval_holds_claims_back(home, recalld, shop):
@@ -347,6 +352,26 @@ def test_a_file_that_left_before_the_log_was_read_is_stale(home, recalld):
     assert "tools/gen.py" in shop.index
 
 
+def test_a_deadline_gets_its_date_and_goes_stale_after_it(recalld, shop):
+    shop.says("The merge freeze starts tomorrow")
+    recalld.once()
+    assert re.search(r"starts tomorrow \(\d{4}-\d\d-\d\d\)", shop.index)
+    recalld.ahead = 20 * DAY
+    recalld.once()
+    assert shop.index == ""
+
+
+def test_a_link_in_place_of_a_rule_is_not_followed(home, recalld):
+    shop = Project(home, files={"web/index.html": ""})
+    shop.says("From now on, in web/ use the design kit")
+    recalld.once()
+    rule = shop.root / ".claude/rules/web-use-design-kit.md"
+    rule.unlink()
+    rule.symlink_to(home.write("diary.md", "Private thoughts.\n"))
+    assert "through a link" in recalld.once()
+    assert "Private" not in shop.brief
+
+
 def test_the_judge_settles_a_bare_always(home, recalld, shop):
     ScriptedJudge(home, verdicts={"imports": {"preference": "Keep imports sorted."}})
     shop.says("Always sort the imports", "Always show the total in the footer")
@@ -378,7 +403,7 @@ def test_purge_leaves_none_of_the_words(home, recalld, shop):
 
 
 def test_a_lost_store_does_not_file_a_claim_again(home, recalld, shop):
-    shop.says(SIGN)
+    shop.says(SIGN, PRAISE)
     recalld.once()
     before = (shop.captured, shop.index, shop.brief)
     for file in home.paths.state_dir.glob("*.db*"):

@@ -105,9 +105,9 @@ def test_an_id_that_is_taken_is_drawn_again(shop, call, monkeypatch):
 
 def test_promote_takes_the_latest_note_or_one_by_its_words(shop, call):
     call("note", text="Marta owns the billing service")
-    call("note", text="The orders database is Postgres")
+    call("note", text="We chose Postgres because it has JSONB")
 
-    assert "tech-stack.md" in shop.run("promote").stdout
+    assert "decisions.md" in shop.run("promote").stdout
     shop.run("promote", "billing", "--evidence", "said at the standup", "--confidence", "medium")
 
     assert shop.register("people") == (
