@@ -183,8 +183,8 @@ class ClaudeReader(Reader):
         queue = [entry for entry in self.texts.get("queue", []) if at - entry[0] < _QUEUE_SECONDS]
         if operation == "enqueue":
             words = self.keepable(text_of(record.get("content")))
-            is_notice = words.startswith('{"')  # of a background task
-            queue.append([at, "" if is_notice else words])
+            is_prose = not words.startswith(('{"', "/"))  # a task's notice, or a command
+            queue.append([at, words if is_prose else ""])
         elif operation == "popAll":  # taken back for editing
             queue.clear()
         elif queue:

@@ -21,8 +21,10 @@ _EXIT_CODE = re.compile(
 _SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?"((?:[^"\\]|\\.){0,1000})')
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\]{1,1000})")
 _BOOKKEEPING = (
-    *("compacted", "inter_agent_communication_metadata", "token_usage_record"),
-    *("turn_context", "world_state"),
+    "compacted",
+    "inter_agent_communication_metadata",
+    "token_usage_record",
+    "world_state",
 )
 
 _HEAD = rb"""
@@ -71,6 +73,8 @@ class CodexReader(Reader):
             self._event(record, payload)
         elif kind == "session_meta":
             self._meta(record, payload)
+        elif kind == "turn_context":  # for a log whose first line was lost
+            self.state.setdefault("directory", name(payload.get("cwd")))
         else:
             return kind in _BOOKKEEPING
         return True
@@ -132,6 +136,7 @@ class CodexReader(Reader):
         # A legacy prompt has no id. This one is the same in every fork that copies it.
         place = (self.state.get("origin", self.path), self.state.get("task"), count)
         at = self.time_of(record.get("timestamp"))
+        self.begin("", self.state.get("directory", ""), at)
         self.prompt(item_id or digest(*place, this_text), at, text)
 
     def _command(self, call: str, command: Json) -> None:

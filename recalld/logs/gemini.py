@@ -26,7 +26,7 @@ class GeminiReader(Reader):
     agent = "gemini"
     prefix = "session-"
     suffixes = (".jsonl", ".json")
-    passed_over = ("bin", "checkpoints", "memory", "tool-outputs")
+    passed_over = ("tool-outputs",)
 
     @classmethod
     def places(cls, paths: Paths) -> list[Path]:
@@ -166,5 +166,7 @@ class GeminiReader(Reader):
 
 
 def _typed(message: Json) -> str:
-    text = text_of(message.get("displayContent") or message.get("content"))
-    return text.partition(_REFERENCED_FILES)[0].strip()
+    shown = text_of(message.get("displayContent"))
+    if shown.startswith("/"):
+        return f"<command-name>{shown}"  # as `own_words` knows a command
+    return (shown or text_of(message.get("content"))).partition(_REFERENCED_FILES)[0].strip()

@@ -25,6 +25,14 @@ def test_a_turn_holds_what_came_before_and_after_it(log):
     assert third.action == Action("apply_patch", "cart.py", "ok")
 
 
+def test_a_log_whose_first_line_is_broken_still_has_its_directory(log):
+    log.path.write_bytes(log.path.read_bytes()[:40] + b"\n")
+
+    (turn,) = turns_of(log.record("turn_context", {"cwd": "/src/shop"}).user("go").path)
+
+    assert turn.directory == "/src/shop"
+
+
 def test_an_interrupt_marks_the_next_words(log):
     assert turns_of(log.user("go").says("Well").interrupt().user("stop").path)[1].interrupts == 1
 

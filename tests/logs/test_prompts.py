@@ -6,7 +6,7 @@ from recalld.logs.prompts import own_words, split_pastes
 @pytest.mark.parametrize(
     "text",
     [
-        "/src/cart.py is the wrong file",
+        "/login is still broken",
         "<div> should be a <span>",
         "why does the <system-reminder> tag show up?",
         "Implement the plan, but leave the tests alone",
