@@ -98,6 +98,7 @@ _PLACES = {
     ),
     "@": (
         r"://[^\s:/\[]{0,100}:(?!\d{1,5}[/?#])(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])",
+        r"://(?P<secret>[\w-]{16,200}+)@",
         r":(?P<secret>[^\s:]{1,200})@tcp\(",
     ),
     "hooks": (r"hooks(?:\.slack\.com/[a-z]{1,12}|(?<=/api/webhooks))/(?P<secret>[\w/-]{16,}+)",),
@@ -114,6 +115,12 @@ _PLACES = {
         rf"\b(?:sshpass|(?:docker|podman|az) login|mongo(?:sh)?)\b[^\n|;&]{{0,200}}? -p ?{_VALUE}",
     ),
     "redis-cli": (rf"redis-cli\b[^\n|;&]{{0,200}}? -a {_VALUE}",),
+    "cred": (r"(?i)\bcred(?:ential)?s(?: are|:) [\w.@-]{1,60}(?::| / )(?P<secret>[!-~]{4,}+)",),
+    "phrase": (
+        r"(?i)(?:pass ?|seed |recovery )phrase(?: is|:) (?!(?:not|in|the|an?|wrong|\w+ed) )"
+        r"(?P<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,23})\b",
+    ),
+    "machine ": (r"machine \S{1,100}\s{1,9}login \S{1,100}\s{1,9}password (?P<secret>\S++)",),
     "identified by": (rf"(?i)identified by (?P<secret>{_QUOTED})",),
     "</": (rf"(?i)(?:{_PASSWORD}|secret|token|api_?key)>(?P<secret>[^<\n]{{1,200}})</",),
 }
@@ -125,7 +132,7 @@ _ASSIGNED = (
 _SAID = (
     rf"(?i)(?P<label>{_LABEL})(?P<link>"
     r"(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}?)?(?: (?:is|was|to|should be)|'s)(?: now)?:? "
-    r"|(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}): | ?(?:改成|改为|是|为)[:：]? ?| |(?<![ -~]))"
+    r"|(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}): | ?(?:改成|改为|是|为)[:：]? ?| - | |(?<![ -~]))"
 )
 # What people say of a password, as against what they say it is.
 _PREDICATE = (
@@ -194,28 +201,35 @@ def _bare_value(word: str) -> str:
 
 
 def _is_labelled_secret(label: re.Match[str], value: str, quoted: bool) -> bool:
+    """The surer the label and the way it is linked to a value, the less the value must show."""
     if len(value) < 3 or _pattern(_REFERENCE).fullmatch(value):
-        return False
-    if not quoted and _pattern(_CODE).fullmatch(value) and not _looks_random(value):
         return False
     name, link = label["label"].lower(), label["link"]
     before = label.string[max(label.start() - 12, 0) : label.start()]
     exact = label.end("label") + 3 >= label.start("link")  # `password`, and not `password_field`
-    password = bool(_pattern(_PASSWORD).fullmatch(name)) and (
-        name != "pass" or before.endswith("_") or link == "="
-    )
-    named = name == "secret" or _pattern(r"(?i)(?:api|access|secret|auth)[_ -]?$|_$").search(before)
-    assigned = "=" in link or (quoted and ":" in link) or (link == " " and before.endswith("--"))
+    is_password = exact and bool(_pattern(_PASSWORD).fullmatch(name))
+    is_password &= name != "pass" or before.endswith("_") or link == "="
+    is_code = not quoted and _pattern(_CODE).fullmatch(value) and not _looks_random(value)
+    if is_code and not (is_password and link == "="):
+        return False
 
-    if exact and password and (quoted or assigned):
-        return not _pattern(r"(?i)true|false|null|none|undefined|\w*password").fullmatch(value)
-    if exact and password and link.strip():
-        return not _pattern(_PREDICATE).fullmatch(value.rstrip("?!"))
-    if exact and password:
-        return len(value) >= 6 and _is_jumbled(value)
+    assigned = "=" in link or (quoted and ":" in link) or (link == " " and before.endswith("--"))
+    if is_password:
+        return _is_password(value, link, certain=quoted or assigned)
+    named = name == "secret" or _pattern(r"(?i)(?:api|access|secret|auth)[_ -]?$|_$").search(before)
     if exact and named and (assigned or link.strip()) and len(value) >= 8 and " " not in value:
-        return _is_jumbled(value) or (assigned and (quoted or name.upper() == label["label"]))
-    return len(value) >= (8 if assigned and name != "key" else 16) and _is_opaque(value)
+        is_setting = assigned and (quoted or name.upper() == label["label"])
+        return _is_jumbled(value) or is_setting or (len(value) >= 15 and value.isalpha())
+    is_linked = name != "key" and (assigned or bool(link.strip()))
+    return len(value) >= (8 if is_linked else 16) and _is_opaque(value)
+
+
+def _is_password(value: str, link: str, *, certain: bool) -> bool:
+    if certain:
+        return not _pattern(r"(?i)true|false|null|none|undefined|[\w.]*password").fullmatch(value)
+    if link.strip(" -"):  # "the password is ..."
+        return not _pattern(_PREDICATE).fullmatch(value.rstrip("?!"))
+    return len(value) >= 6 and _is_jumbled(value)
 
 
 def _is_jumbled(value: str) -> bool:

@@ -9,7 +9,7 @@ from tests.support.lessons import files_in
 from tests.support.secrets import leaks, secret_shapes
 from tests.support.transcripts import ClaudeLog, CodexLog
 
-# Seeded apart from the unit tests' secrets, and free of English that a file could hold anyway.
+# The secret of the shape "code" is English that a file could hold anyway.
 SHAPES = {name: shape for name, shape in secret_shapes(seed=11).items() if name != "code"}
 
 

@@ -3,14 +3,18 @@
 It comes from a repository, so every string is masked and every field may be of any type.
 """
 
+import difflib
 import json
 import math
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, time
 from typing import Any, get_args
 
 from recalld.errors import RecalldError
+from recalld.ledger import life
 from recalld.masking import clip, inert
 from recalld.records import Attempt, Event, Json, Phrasing, Rule, Status
 
@@ -50,8 +54,10 @@ def read_entries(text: str) -> list[Json]:
 
 
 def status_of(entry: Json) -> Status | None:
-    written = line_of(entry.get("status")).lower()
-    return next((status for status in get_args(Status) if status == written), None)
+    """An entry's status, allowing for a slip of the hand such as `Reject`."""
+    written = unicodedata.normalize("NFKC", line_of(entry.get("status"))).lower().strip(" .")
+    close: list[Status] = difflib.get_close_matches(written, get_args(Status), 1, cutoff=0.85)
+    return close[0] if close else None
 
 
 def class_of(entry: Json) -> str:
@@ -97,6 +103,8 @@ def as_rule(entry: Json, rule_id: str, cluster: str, project: str, now: float) -
         imported_until=min(last_seen or now, now),
         extra=_storable(_unknown_fields(entry, evidence), _DEPTH),
     )
+    for doubt in _doubts(entry, evidence):
+        rule = life.noted(rule, doubt, now)
     if rule.status == "hot" and text and not (attempts and attempts[-1].rule == text):
         current = Attempt(len(attempts) + 1, text, now, origin=project)
         rule = replace(rule, attempts=(*attempts, current))
@@ -109,6 +117,19 @@ def quotes_of(rule: Rule) -> list[str]:
 
 def hints_of(rule: Rule) -> list[str]:
     return _strings(rule.extra.get("class_hints"))
+
+
+def _doubts(entry: Json, evidence: Json) -> Iterator[str]:
+    """A line of history for whatever was written and could not be read."""
+    if entry.get("status") and not status_of(entry):
+        yield f"its status was {line_of(str(entry['status']))[:40]}, which is taken as observing"
+    dates = [
+        evidence.get("last_seen"),
+        *(attempt.get("adopted") for attempt in _objects(entry.get("attempts"))),
+        *(event.get("date") for event in _objects(entry.get("history"))),
+    ]
+    if any(written and not _moment(written, time.min) for written in dates):
+        yield "dates that were not YYYY-MM-DD are taken as the day of the import"
 
 
 def _unknown_fields(entry: Json, evidence: Json) -> Json:
@@ -152,7 +173,7 @@ def _count(value: object) -> int:
 def _moment(value: object, hour: time) -> float | None:
     """A time of the local day that a text such as `2026-03-01` names."""
     try:
-        day = date.fromisoformat(str(value)[:10])
+        day = date.fromisoformat(re.sub(r"[/.]", "-", str(value)[:10]))
     except ValueError:
         return None
     return datetime.combine(day, hour).timestamp() if 1971 <= day.year < 3000 else None

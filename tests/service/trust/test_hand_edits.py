@@ -39,10 +39,10 @@ def test_a_hand_veto_holds_for_that_project_only(home, recalld, projects, encodi
 
 
 def test_a_hand_veto_can_be_lifted_by_hand(home, recalld, projects):
-    for status in ("rejected", "hot"):
+    for status, loads in (("Reject", False), ("hot", True)):
         set_status(projects[0], status)
         recalld.once()
-    assert recalld.rule()["rule"] in loaded(home.path)
+        assert (recalld.rule()["rule"] in loaded(home.path)) == loads
 
 
 def test_a_ledger_cannot_load_or_reword_anything(home, recalld, projects):

@@ -247,4 +247,5 @@ def test_fields_of_any_type_and_content_do_no_harm(home, recalld):
     recalld.once(directory=str(shop))
     assert len(remembered(shop, "ledger.json")["entries"]) == 5
     assert "- Read ＠../../.env # now \ufffd\n" in loaded(shop)
+    assert "dates that were not YYYY-MM-DD" in str(remembered(shop, "ledger.json"))
     assert imported(shop, "ag-002")["api_token"] == "[masked]"
