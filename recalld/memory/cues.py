@@ -77,10 +77,15 @@ REMEMBER = Cue(rf"""
       |[记記]住|[记記]一下)(?![a-z0-9_])[\s,，:：.!?—–-]*
 """)
 REMEMBER_AFTER = Cue(r"[\s,;—–(-]{1,4}(?:please )?remember (?:this|that)(?: please)?[.!)]*$")
+LOOKS_BACK = Cue(r"""
+    ^(?:we|you|i) (?:(?:have |had )?(?:already|just)|(?!need|decided|agreed)\w+ed|did|had|made
+      |wrote|said|saw)\b|\bearlier\b
+""")
 SAVE_TO_MEMORY = Cue(rf"^(?:save|add|store) (.{{12,240}}?) (?:to|in) {_RULE_FILE}[.!]?$")
 ASKS_FOR_RULE = Cue(rf"""
-    \b(?:(?:update|edit|change) {_RULE_FILE}|(?:write|create|add)(?: me)? (?:an? )?(?:\w+ )?
-      (?:rule|instructions?)(?: (?:to|in) {_RULE_FILE})?)
+    \b(?:(?:update|edit|change) {_RULE_FILE}|(?:write|create|add)(?: me)? (?:an? )?
+      (?:(?:cursor|claude|agent) (?:rule|instructions?)
+        |(?:rule|note|line|instructions?) (?:to|in) {_RULE_FILE}))
     (?:,? (?:and|but))? (?:(?:to|that) (?:says?|states?|make (?:sure|clear))|make sure|so(?= that)
       |saying|stating)(?: that)?:?\s
 """)
@@ -95,17 +100,19 @@ NEXT_TIME = Cue(r"""
     ^(?:next time|in (?:the )?future|for the future)\b[,:]?
     |\b(?:next time|in (?:the )?future)(?=[.!]*$)
 """)
-EVERY_TIME = Cue(r"""
-    ^(?:whenever|(?:every|each|any) ?time) (?:you|i ask)\b[^,]{3,120},|\bever again\b
-    |^(?:don't|do not) ever\b|^never\b.{3,160}\bagain\b
-    |^(?:stop \w+ing|don't|do not)\b.{0,120}\b(?:every|each|all(?: of)? your) (?:single )?
+EVERY_TIME = Cue(rf"""
+    ^(?:whenever|(?:every|each|any) ?time) (?:you|i ask)\b[^,]{{3,120}}, (?:please |you (?:should
+        |must) |i want you to )?(?:{_ACTS}|always|never|don't|do not)\b|\bever again\b
+    |^(?:don't|do not) ever\b|^never\b.{{3,160}}\bagain\b
+    |^(?:stop \w+ing|don't|do not)\b.{{0,120}}\b(?:every|each|all(?: of)? your) (?:single )?
     (?:response|reply|replies|message|answer)
 """)
 PREFERS = Cue(r"""
-    ^(?:i (?:always|generally|usually|strongly|really|much) (?:prefer|want|like)|i prefer
+    ^(?:i (?:always|generally|usually) (?:prefer|want|like)|i (?:strongly |really |much )?prefer
       |i (?:\w+ )?never want|i (?:hate|dislike|don't like) (?:it )?when you|my preference is)\b
     (?! (?:option|the|your|this|that|it|\w)\b)|^我(?:比较|比較|一向)?(?:偏好|习惯|習慣)
 """)
+A_CHOICE = Cue(r"^(?:i (?:\w+ )?prefer|my preference)\b(?<!always prefer)(?<!ally prefer)")
 AS_A_HABIT = Cue(r"""
     ^(?:i(?:'d| would)? (?:want|like|prefer) to|let's|we should|try to) avoid\b.{3,120}\b
     (?:as much as possible|whenever possible|wherever possible|in general)

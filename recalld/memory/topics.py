@@ -119,10 +119,10 @@ def cut(text: str, entry: Entry) -> str:
     return "\n".join(lines[: entry.lines.start] + lines[end:])
 
 
-def describe(text: str, title: str, hint: str = "") -> str:
+def describe(text: str, before: str, title: str, hint: str = "") -> str:
     """A topic whose front matter follows its entries. A scope that a person wrote is kept.
 
-    `hint` is the scope that the index gave a file with no front matter.
+    `before` is the file before a change, and `hint` its scope in the index.
     """
     fields = front_matter.read(text)
     found = [entry for entry in entries(text) if entry.is_active]
@@ -130,10 +130,10 @@ def describe(text: str, title: str, hint: str = "") -> str:
     if not scope or scope.startswith(_OWN_SCOPE):
         scope = _scope(title, found)
     patterns = [entry.heading for entry in found if not entry.is_answer]
-    questions = {entry.heading for entry in found if entry.is_answer}
+    # An anchor that never was a heading is a person's own example.
+    ours = {entry.heading for entry in (*entries(before), *found)}
     anchors = front_matter.strings(fields.get("anchors"))
-    replaced = " ".join(line for line in text.split("\n") if line.startswith("<!-- Replaced:"))
-    kept = [a for a in anchors if a not in questions and (a in patterns or a not in replaced)]
+    kept = [anchor for anchor in anchors if anchor in patterns or anchor not in ours]
     wanted: dict[str, front_matter.Value] = {
         "scope": scope,
         "not": fields.get("not")

@@ -31,8 +31,8 @@ _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "su
 _RELATIVE_DAY = re.compile(rf"\b(tomorrow|{'|'.join(_DAYS)})\b(?!,? \(?\w* ?\d)", re.IGNORECASE)
 
 
-def claims_in(message: str, at: float) -> list[Claim]:
-    """The claims in what a person typed, the surest first."""
+def claims_in(message: str, at: float, before: str = "") -> list[Claim]:
+    """The claims in what a person typed after the agent had said `before`, the surest first."""
     if not is_promising(message):
         return []
     said = spoken(message)
@@ -45,6 +45,8 @@ def claims_in(message: str, at: float) -> list[Claim]:
         if not (has_request(sentence) if is_buried else may_hold_claims(with_lead)):
             continue
         if (claim := _claim_at(said, number, at)) and not _is_limited(said, number):
+            if _is_choice(trim(sentence), before):
+                claim = replace(claim, confidence=min(claim.confidence, ONE_SIGNAL))
             found.append(replace(claim, confidence=UNCLEAR) if is_buried else claim)
     distinct = {claim.text: claim for claim in sorted(found, key=lambda claim: claim.confidence)}
     return sorted(distinct.values(), key=lambda claim: -claim.confidence)[:_MOST_CLAIMS]
@@ -157,6 +159,14 @@ def _unless_dictated(quotation: re.Match[str]) -> str:
     return quotation[0][1:-1] if cues.REMEMBER.pattern.fullmatch(lead) else "…"
 
 
+def _is_choice(sentence: str, before: str) -> bool:
+    """Whether "I prefer" picks among what is at hand, as in answer to the agent's question."""
+    at_hand = "?" in before[-200:] or re.search(
+        r"(?i)\b(?:the|this|that|it|here)\b", without_reason(sentence)[0]
+    )
+    return bool(at_hand and cues.A_CHOICE.match(sentence))
+
+
 def _is_limited(said: list[str], number: int) -> bool:
     """Whether "for now" covers a sentence, from within it or as an aside next to it."""
     asides = [text for text in said[max(number - 1, 0) : number + 2] if len(text) < 32]
@@ -213,7 +223,7 @@ def _weight_of_reminder(lead: str, text: str) -> float:
     if lead.endswith(" to"):
         habit = re.search(r"(?i)^(?:not|use)\b|\b(?:before|after|when|whenever|every)\b", text)
         return OUTRIGHT if habit and not cues.FOR_THE_TASK.search(text) else DOUBTFUL
-    return ONE_SIGNAL if "forget" in lead else OUTRIGHT
+    return ONE_SIGNAL if "forget" in lead or cues.LOOKS_BACK.search(text) else OUTRIGHT
 
 
 def _stated(said: list[str], number: int) -> tuple[str, float] | None:

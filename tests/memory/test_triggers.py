@@ -96,6 +96,8 @@ def test_what_is_stated_outright(message, text, kind):
         ("yeah the single migration was the right call", ONE_SIGNAL),
         ("Perfect, keep writing the test first", ONE_SIGNAL),
         ("We decided on Postgres", ONE_SIGNAL),
+        ("Remember we already moved the parser", ONE_SIGNAL),
+        ("I prefer to keep the old name", ONE_SIGNAL),
         ("No, always use the logger", ONE_SIGNAL),
         ("Always use the logger", DOUBTFUL),
         ("The footer should never scroll", DOUBTFUL),
@@ -119,6 +121,9 @@ def test_what_is_only_hinted(message, confidence):
         "I prefer option B",
         "I prefer the second layout",
         "Never mind",
+        "I really like dark buttons",
+        "Every time you run it, the server crashes",
+        "Add a lint rule so that unused imports fail",
         "It always crashes on start",
         "Make sure it keeps working in the future",
         "In the future we might add billing",
@@ -141,6 +146,11 @@ def test_a_trigger_deep_in_a_long_message_is_never_trusted():
     filler = "The service handles a request and writes a row.\n" * 15
     (claim,) = claims_in(f"{filler}From now on use the queue.\n{filler}", 0)
     assert claim.confidence < DOUBTFUL
+
+
+def test_a_preference_that_answers_a_question_is_one_signal():
+    (claim,) = claims_in("I prefer blue buttons", 0, before="Blue or green?")
+    assert claim.confidence == ONE_SIGNAL
 
 
 def test_a_relative_day_gets_its_date():

@@ -75,4 +75,4 @@ def check_front_matter(text):
         changed = front_matter.put(text, "anchors", ["one"])
         assert repr(front_matter.read(changed) | {"anchors": 0}) == repr(before | {"anchors": 0})
         assert changed.endswith(front_matter.body(text))
-        topics.describe(text, "Title")
+        topics.describe(text, "", "Title")

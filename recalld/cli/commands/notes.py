@@ -181,7 +181,7 @@ def _on_conflict(replace: bool | None) -> str:
 
 
 def _entry(entry: Json) -> str:
-    return f"{entry['file']}: {entry['text']}" + (f" ({entry['id']})" if entry["id"] else "")
+    return f"{entry['file']}: {entry['text']}" + (f" (id {entry['id']})" if entry["id"] else "")
 
 
 def _offer(text: str, suggested: str) -> bool:

@@ -79,7 +79,7 @@ def _typed(app: App, revision: int) -> Iterator[Typed]:
 def _claims_of(app: App, stored: StoredTurn) -> list[Claim]:
     """The offline claims, as far as the judge's verdict on the turn lets them stand."""
     text, at = stored.turn.typed, stored.turn.at
-    found = triggers.claims_in(text, at)
+    found = triggers.claims_in(text, at, stored.turn.before)
     preference = judging.preference(app.db, stored.key) if stored.judged else None
     if preference is None or (found and triggers.is_dictated(text)):
         return found

@@ -52,7 +52,15 @@ def entries(project: str) -> Iterator[tuple[str, Entry]]:
 
 
 def logged(app: App, project: str) -> Iterator[str]:
-    """The notes of the daily logs, the newest first."""
+    """The notes of the daily logs that were not retracted, the newest first."""
+    return daily.still_held(_newest_first(app, project))
+
+
+def retract(app: App, project: str, note: str) -> str:
+    return log(app, project, "Notes", daily.retraction(note, local_time(app.now())))
+
+
+def _newest_first(app: App, project: str) -> Iterator[str]:
     # Times are to the minute, which does not order two quick notes in different sections.
     latest = meta.get(app.db, _LATEST)
     for file in reversed(markdown_in(Path(project, DAILY))):

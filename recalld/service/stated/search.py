@@ -57,6 +57,10 @@ def forget(app: App, *, directory: str, text: str, reason: str = "", every: bool
     listed += [
         {"text": gate.clean(e.heading), "file": f"{topics.FOLDER}/{f}", "id": ""} for f, e in filed
     ]
+    # A note that was never promoted is only in the log.
+    logged = notebook.logged(app, project) if project and not listed else ()
+    notes = [gate.clean(note) for note in dict.fromkeys(logged) if _holds(note, words)]
+    listed += [{"text": note, "file": notebook.DAILY, "id": ""} for note in notes]
     if not listed:
         raise RecalldError("No current entry has that id or those words.", "Try `recalld search`.")
     if len({item["text"] for item in listed}) > 1 and not every:
@@ -64,8 +68,9 @@ def forget(app: App, *, directory: str, text: str, reason: str = "", every: bool
     why = gate.clean(reason) or "the user asked to forget it"
     for old in found:
         held.supersede(app, project, old, why)
-    # From the bottom up, so that the lines of those still to go stay where they are.
-    for file, entry in reversed(filed):
+    for note in notes:
+        notebook.retract(app, project, note)
+    for file, entry in filed:
         topic_files.retire(app, project, file, entry)
     take_effect(app, project)
     return {"superseded": listed}

@@ -58,6 +58,7 @@ def brief_lines(app: App, project: str) -> list[BriefLine]:
 
 
 def waiting(app: App) -> list[Item]:
+    inbox.read(app)
     return items(app)
 
 

@@ -78,7 +78,9 @@ def change_topic(app: App, project: str, file: str, change: safe.Change, title: 
     def edit(text: str | None) -> str | None:
         changed = change(text)
         try:
-            return changed and topics.describe(changed, title, listed.hook if listed else "")
+            return changed and topics.describe(
+                changed, text or "", title, listed.hook if listed else ""
+            )
         except front_matter.MalformedError:
             return changed  # front matter that cannot be understood stays as it is
 

@@ -313,6 +313,15 @@ def test_search_covers_all_memory_and_forget_supersedes(recalld, shop, call):
     assert "Number invoices" in all_text(shop.topics / "archive")
 
 
+def test_forgetting_a_logged_note_only_adds_to_the_log(shop, call):
+    call("note", text="I prefer dark themes")
+    before = shop.daily
+    call("forget", text="dark themes")
+    assert shop.daily.startswith(before)
+    assert shop.daily.endswith(f"] [superseded: {today()}] I prefer dark themes\n")
+    assert call("unpromoted") == []
+
+
 @pytest.mark.parametrize("daemon", [False, True])
 def test_writers_at_once_lose_nothing(home, shop, daemon):
     notes = [f"always water the {plant}" for plant in ("fern", "cactus", "palm")]
