@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from recalld.friction import lexical
 from recalld.ledger import keys, life
 from recalld.ledger.reach import Reach, reach
 from recalld.masking import inert
@@ -56,7 +55,7 @@ def own_phrasings(evidence: Iterable[StoredTurn]) -> list[Phrasing]:
     found = Counter(
         Phrasing(inert(sentence), "own", stored.project)
         for stored in sorted(evidence, key=lambda stored: (stored.turn.at, stored.turn.id))
-        if (sentence := lexical.instruction(stored.turn.typed)) and scrub(sentence) == sentence
+        if (sentence := stored.assessment.instruction) and scrub(sentence) == sentence
     )
     return [phrasing for phrasing, _ in found.most_common()]
 
