@@ -132,7 +132,8 @@ _ASSIGNED = (
 _SAID = (
     rf"(?i)(?P<label>{_LABEL})(?P<link>"
     r"(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}?)?(?: (?:is|was|to|should be)|'s)(?: now)?:? "
-    r"|(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}): | ?(?:改成|改为|是|为)[:：]? ?| - | |(?<![ -~]))"
+    r"|(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}): "
+    r"| ?(?:改成|改为|是|为)[:：]? ?| - | |(?<![ -~]))"
 )
 # What people say of a password, as against what they say it is.
 _PREDICATE = (

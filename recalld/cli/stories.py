@@ -14,6 +14,8 @@ from recalld.records import Json
 
 _STATUS_STYLES = {"escalated": "bold red", "hot": "green", "observing": "", "rejected": "dim"}
 _VERDICT_STYLES = {"helps": "green", "no change": "yellow", "too little data": "dim"}
+_WIDE = 110
+_UNWRAPPED = 2_000
 _QUOTES_SHOWN = 10
 _QUOTE_CHARACTERS = 400
 _CONTEXT_CHARACTERS = 160
@@ -37,7 +39,7 @@ def show_rules(entries: list[Json], *, everything: bool) -> None:
     order = list(_STATUS_STYLES)
     listed.sort(key=lambda entry: (order.index(entry["status"]), -entry["evidence"]["sessions"]))
     if listed:
-        Console().print(_table(listed))
+        _show_table(listed)
         show(line("`recalld why ID` tells a rule's story.", "dim"))
     else:
         show(line("No rules yet. One appears when a correction recurs in two conversations."))
@@ -45,28 +47,39 @@ def show_rules(entries: list[Json], *, everything: bool) -> None:
         show(line(f"`--all` lists {hidden} more, quiet or merged.", "dim"))
 
 
-def _table(entries: list[Json]) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for heading in ("ID", "Status", "Sessions", "Scope", "Effect"):
-        table.add_column(
-            heading, justify="right" if heading == "Sessions" else "left", no_wrap=True
-        )
+def _show_table(entries: list[Json]) -> None:
+    console = Console()
+    # On a narrow terminal a rule's words need the room, and a pipe wants each rule on one line.
+    stacked = console.is_terminal and console.width < _WIDE
+    if not console.is_terminal:
+        console.width = _UNWRAPPED
+    table = Table(box=None, pad_edge=False, header_style="bold", padding=(0, 1, int(stacked), 1))
+    for heading in ("ID", "Status") if stacked else ("ID", "Status", "Sessions", "Scope", "Effect"):
+        table.add_column(heading, no_wrap=True)
     table.add_column("Rule", overflow="fold")
     for entry in entries:
-        status = "merged" if "merged_into" in entry else entry["status"]
-        states = [status, entry["resolution"]]
-        if entry["status"] == "hot" and entry["recurred_while_hot"]:
-            states.append(f"recurred {entry['recurred_while_hot']}")
-        vetoes = f"\nbut {len(entry['vetoed_in'])}" if entry["vetoed_in"] else ""
-        table.add_row(
-            entry["id"],
-            Text("\n".join(filter(None, states)), _STATUS_STYLES[entry["status"]]),
-            str(entry["evidence"]["sessions"]),
-            entry["scope"] + vetoes,
+        sessions = entry["evidence"]["sessions"]
+        vetoes = f", vetoed in {len(entry['vetoed_in'])}" if entry["vetoed_in"] else ""
+        facts = [
+            _status(entry),
+            Text(plural(sessions, "session") if stacked else str(sessions)),
+            Text(entry["scope"] + vetoes),
             Text(entry["effect"] or "", _VERDICT_STYLES.get(entry["effect"], "")),
-            line(entry["rule"] or f"(not worded yet) {entry['class']}"),
-        )
-    return table
+        ]
+        if stacked:
+            facts = [Text("\n").join(filter(None, facts))]
+        words = entry["rule"] or f"(not worded yet) {entry['class']}"
+        table.add_row(entry["id"], *facts, line(words))
+    with console.capture() as drawn:
+        console.print(table)
+    print(*(row.rstrip() for row in drawn.get().splitlines()), sep="\n")
+
+
+def _status(entry: Json) -> Text:
+    states = ["merged" if "merged_into" in entry else entry["status"], entry["resolution"]]
+    if entry["status"] == "hot" and entry["recurred_while_hot"]:
+        states.append("recurred")
+    return Text(", ".join(filter(None, states)), _STATUS_STYLES[entry["status"]])
 
 
 def show_story(story: Json, *, everything: bool) -> None:

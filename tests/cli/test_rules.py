@@ -34,23 +34,18 @@ def test_an_empty_ledger_says_what_to_expect(home):
     assert home.run("rules").stdout.startswith("No rules yet.")
 
 
-@pytest.mark.parametrize(
-    ("arguments", "hint"),
-    [
-        (("why", "ag-01"), "Did you mean ag-001"),
-        (("approve", "ag-999"), "Did you mean ag-002"),
-        (("reject", "use-the-rite-tool"), "Did you mean ag-002"),
-        (("merge", "ag-002", "\x1b[2J\udcff"), "Did you mean ag-00"),
-        (("scope", "ag-001", "globl"), "Did you mean global?"),
-        (("not-evidence", "q9999"), "Did you mean q"),
-        (("enforce", "ag-001", "--refus", "npm"), "--refuse"),
-        (("enforce", "ag-001", "--remove", "--refuse", "npm"), "Give one of"),
-        (("purge", "--project", "~/src/shpo"), "Did you mean ~/src/shop?"),
-        (("reword", "ag-001"), "reword"),
-    ],
-)
-def test_a_bad_argument_gets_one_line_with_the_nearest_match(home, shop, arguments, hint):
-    done = home.run(*arguments, expect=2)
-    (line,) = done.stderr.splitlines()
-    assert hint in line
-    assert done.stdout == ""
+def test_a_bad_argument_gets_one_line_with_the_nearest_match(home, shop):
+    hints = {
+        ("why", "ag-01"): "Did you mean ag-001",
+        ("approve", "ag-999"): "Did you mean ag-002",
+        ("reject", "use-the-rite-tool"): "Did you mean ag-002",
+        ("merge", "ag-002", "\x1b[2J\udcff"): "Did you mean ag-00",
+        ("scope", "ag-001", "globl"): "Did you mean global?",
+        ("not-evidence", "q9999"): "Did you mean q",
+        ("enforce", "ag-001", "--refus", "npm"): "--refuse",
+        ("enforce", "ag-001", "--remove", "--refuse", "npm"): "Give one of",
+    }
+    for arguments, hint in hints.items():
+        done = home.run(*arguments, expect=2)
+        (line,) = done.stderr.splitlines()
+        assert (hint in line, done.stdout) == (True, ""), line

@@ -30,7 +30,7 @@ def test_verdicts(before, after, expected):
 @pytest.mark.parametrize("habit", HABITS)
 @pytest.mark.parametrize("phrasing", [1, 2])
 def test_a_rule_with_no_effect_is_seldom_called_helpful(habit, phrasing):
-    at_the_worst_look, _ = false_alarms(HABITS[habit], rules=200, seed=7, phrasing=phrasing)
+    at_the_worst_look, _ = false_alarms(HABITS[habit], rules=300, seed=7, phrasing=phrasing)
     assert at_the_worst_look <= 0.05
 
 

@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from recalld.errors import RecalldError
 from recalld.files import safe
@@ -40,8 +41,10 @@ def install(app: App, guard: Guard) -> None:
         hook = [str(settings_file(app)), event, entry]
         installed = meta.get(app.db, _INSTALLED, [])
         config_edits.add(app, "", settings_file(app), ("hooks", event), entry)
+        # An earlier installation of recalld may have left an entry that no longer runs.
+        _remove(app, [other for other in installed if other[1] == event and other != hook])
         if hook not in installed:
-            meta.put(app.db, _INSTALLED, [*installed, hook])
+            meta.put(app.db, _INSTALLED, [*meta.get(app.db, _INSTALLED, []), hook])
 
 
 def entries_for(app: App, guard: Guard) -> dict[str, Json]:
@@ -70,11 +73,29 @@ def synchronise(app: App) -> None:
             active.append((rule, guard))
     try:
         _write_data(app, active)
-        _remove_unneeded(app, [guard for _, guard in active])
+        needed = {event for _, guard in active for event in entries_for(app, guard)}
+        _remove(app, [hook for hook in meta.get(app.db, _INSTALLED, []) if hook[1] not in needed])
+        found = [_not_installed(rule) for rule, guard in active if not _is_installed(app, guard)]
     except RecalldError as error:
-        problems.replace(app.db, "enforcement", [Problem("enforcement", error.cause, error.fix)])
-    else:
-        problems.replace(app.db, "enforcement", [])
+        found = [Problem("enforcement", error.cause, error.fix)]
+    problems.replace(app.db, "enforcement", found)
+
+
+def _is_installed(app: App, guard: Guard) -> bool:
+    present = {
+        event
+        for file, event, entry in meta.get(app.db, _INSTALLED, [])
+        if config_edits.present(Path(file), ("hooks", event), entry)
+    }
+    return present >= entries_for(app, guard).keys()
+
+
+def _not_installed(rule: Rule) -> Problem:
+    return Problem(
+        rule.id,
+        "It is enforced, but its hook is no longer in Claude Code's settings.",
+        f"Run `recalld enforce {rule.id}` again, or add --remove.",
+    )
 
 
 def _write_data(app: App, active: list[tuple[Rule, Guard]]) -> None:
@@ -93,12 +114,8 @@ def _write_data(app: App, active: list[tuple[Rule, Guard]]) -> None:
                 mark.unlink()
 
 
-def _remove_unneeded(app: App, active: list[Guard]) -> None:
-    needed = {event for guard in active for event in entries_for(app, guard)}
-    installed = meta.get(app.db, _INSTALLED, [])
-    kept = [hook for hook in installed if hook[1] in needed]
-    for file, event, entry in reversed(installed):
-        if event not in needed:
-            config_edits.remove(app, "", Path(file), ("hooks", event), entry)
-    if kept != installed:
-        meta.put(app.db, _INSTALLED, kept)
+def _remove(app: App, unwanted: list[list[Any]]) -> None:
+    for hook in reversed(unwanted):
+        file, event, entry = hook
+        config_edits.remove(app, "", Path(file), ("hooks", event), entry)
+        meta.put(app.db, _INSTALLED, [h for h in meta.get(app.db, _INSTALLED) if h != hook])

@@ -28,7 +28,8 @@ class Block:
 class Replay:
     logs: int = 0
     unreadable: int = 0
-    blocks: dict[str, Block] = field(default_factory=dict)  # by id, since forks copy records
+    # By id and time, since a fork copies both.
+    blocks: dict[tuple[str, float], Block] = field(default_factory=dict)
     checks_seen: set[str] = field(default_factory=set)  # the guard's patterns that were ever run
 
 
@@ -121,7 +122,7 @@ class _Conversation:
     def _block(self, name: str, record: Json, what: str) -> None:
         at, session = fields.moment(record.get("timestamp")), fields.name(record.get("sessionId"))
         shown = inert(clip(what, _SHOWN_CHARACTERS))
-        self._result.blocks.setdefault(name, Block(at, self._project, session, shown))
+        self._result.blocks.setdefault((name, at), Block(at, self._project, session, shown))
 
 
 def _command(call: Json) -> str:

@@ -116,6 +116,16 @@ def test_finishing_is_held_back_only_once(home, recalld, shop):
     assert recalld.call("waiting") == []
 
 
+def test_a_hook_that_left_the_settings_is_reported_and_not_put_back(home, recalld, shop):
+    escalate(home, recalld, shop)
+    recalld.call("enforce", id="ag-001", kind="refuse", patterns=["git push"])
+    home.write(".claude/settings.json", SETTINGS)
+    assert "its hook is no longer in Claude Code's settings" in recalld.once()
+    assert settings(home) == SETTINGS
+    recalld.call("unenforce", id="ag-001")
+    assert "its hook is no longer" not in recalld.once()
+
+
 def test_only_an_escalated_rule_takes_either_answer(home, recalld, shop):
     teach(home, shop, LINT, days_ago=1)
     recalld.once()
