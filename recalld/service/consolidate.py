@@ -114,18 +114,24 @@ def _settle_ledger(app: App, run: Run) -> None:
 
 
 def _publish(app: App, run: Run) -> None:
-    with app.exclusive():
-        if projects.waiting(app.db, limit=1):
+    _publish_outdated(app, run)
+    # A run with nothing new changes no byte, so counts catch up only in one that wrote something.
+    if run.reports:
+        with app.exclusive():
             for path in projects.waiting(app.db, projects.COUNTS_MOVED, _COUNT_REFRESHES):
                 projects.touch(app.db, path)
+        _publish_outdated(app, run)
+    with app.exclusive():
+        trust.after_ledger(app)
+
+
+def _publish_outdated(app: App, run: Run) -> None:
     _settle_ledger(app, run)
     with app.exclusive():
         stated.after_ledger(app, projects.waiting(app.db))
         outdated = projects.waiting(app.db)
     # The global brief goes last, so that a rule moving into it is never loaded twice.
     publish(app, sorted(outdated, key=lambda path: path == GLOBAL), run)
-    with app.exclusive():
-        trust.after_ledger(app)
 
 
 def _finish_daily_run(app: App) -> None:

@@ -1,11 +1,12 @@
 """Write the files of the projects that are out of date, and say what was done."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from recalld.errors import RecalldError
 from recalld.files.render.report import Report, Tally, render_report
-from recalld.files.render.views import Entry, ProjectView
+from recalld.files.render.views import Entry, ProjectView, plural
 from recalld.records import DAY, Problem
 from recalld.service import views
 from recalld.service.app import App
@@ -15,6 +16,8 @@ from recalld.store import deliveries, memories, problems, projects, rules
 from recalld.store.projects import Project
 
 GLOBAL = ""
+# Agents name a folder of logs after the path of its project.
+_LOG_FOLDER = re.compile(r"(?<=/)-[\w-]+")
 
 
 @dataclass(slots=True)
@@ -146,18 +149,19 @@ def _project_report(app: App, project: Project, view: ProjectView, files: Report
 
 
 def _problems_for(app: App, project: str) -> list[Problem]:
-    """A project's own problems. The others may name other projects, so they are only counted."""
+    """The problems of a project and of recalld as a whole. Other projects' are only counted."""
     current = problems.current(app.db)
-    own = [problem for problem in current if problem.project == project]
-    if others := len(current) - len(own):
-        cause = f"{others} more, outside this project."
-        own.append(Problem("recalld", cause, "`recalld status` lists them with their remedies."))
-    return own
+    shown = [problem for problem in current if problem.project in (project, GLOBAL)]
+    if others := len(current) - len(shown):
+        cause = f"{plural(others, 'problem')}."
+        shown.append(Problem("Other projects", cause, "`recalld status` has the remedies."))
+    return shown
 
 
 def _confined(app: App, project: str, report: str) -> str:
-    """A report with its paths spelt from the project or from home, since it may be shared."""
-    return report.replace(f"{project}/", "").replace(f"{app.paths.home}/", "~/")
+    """A report whose paths give away neither home nor another project, since it may be shared."""
+    report = report.replace(f"{project}/", "").replace(f"{app.paths.home}/", "~/")
+    return _LOG_FOLDER.sub("…", report)
 
 
 def _as_problem(path: str, error: RecalldError | OSError) -> Problem:

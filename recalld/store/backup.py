@@ -79,6 +79,7 @@ def save(db: Database) -> None:
 
 def copy(db: Database, target: Path) -> None:
     remove(target)
+    target.touch(0o600)
     with closing(sqlite3.connect(target)) as connection:
         db.connection.backup(connection)
 
@@ -95,8 +96,8 @@ def recover(path: Path, now: float) -> Database:
     restored = path.with_name(f"{path.name}.restored")
     usable = _is_sound(backup_path(path))
     if usable:
-        shutil.copyfile(backup_path(path), restored)
-    shutil.copyfile(path, aside)
+        shutil.copy(backup_path(path), restored)
+    shutil.copy(path, aside)
     for suffix in _SIDE_FILES:
         if os.path.exists(f"{path}{suffix}"):
             os.replace(f"{path}{suffix}", f"{aside}{suffix}")

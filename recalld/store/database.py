@@ -26,6 +26,8 @@ class Database:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
         self.closed = False
+        if not (read_only or path.exists()):
+            path.touch(0o600)
         self.connection = sqlite3.connect(
             f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}",
             uri=True,

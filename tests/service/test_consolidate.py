@@ -189,3 +189,21 @@ def test_only_a_recent_project_with_something_to_say_gets_files(home, recalld, s
     ClaudeLog(home, old).user("Add a cart").says("Done.")
     recalld.once()
     assert recalld.rule()["rule"] in remembered(old)
+
+
+def test_a_count_catches_up_in_other_projects_but_never_in_a_quiet_run(home, recalld):
+    repositories = [home.repository(f"project{number}") for number in range(8)]
+    for repository in repositories:
+        teach(home, repository, LINT[:1], days_ago=2)
+    recalld.once()
+
+    def current():
+        return sum("(evidence: 9 sessions)" in remembered(root) for root in repositories)
+
+    teach(home, repositories[0], LINT[:1], days_ago=1)
+    recalld.once()
+    assert current() == 6
+    assert (recalld.once(), current()) == ("nothing to consolidate\n", 6)
+    recalld.ahead = DAY
+    recalld.once()
+    assert current() == 8

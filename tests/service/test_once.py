@@ -72,3 +72,14 @@ def test_the_clusters_file_has_the_strongest_first(home, recalld):
     assert lint["preceding"] == {"action": "Edit cart.py", "result": "ok", "error": ""}
     assert (tool["suggested_artifact"], tool["contexts"]) == ("episode", [UV])
     assert f'> "{UV}"' in remembered(shop, "friction/antigen_review.md")
+
+
+def test_an_unreadable_log_is_in_the_report_without_its_projects_name(home, recalld):
+    shop = home.repository()
+    teach(home, shop, LINT[:1], days_ago=1)
+    (log,) = teach(home, home.repository("zebra"), LINT[:1], days_ago=1)
+    broken = home.write(log.path.with_name("old.jsonl.zst"), b"\x28\xb5\x2f\xfd" + b"junk" * 9)
+    assert broken.parent.name in recalld.once()
+    report = remembered(shop, "report.md")
+    assert "old.jsonl.zst" in report
+    assert "zebra" not in report

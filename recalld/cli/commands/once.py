@@ -26,7 +26,7 @@ def once(
 ) -> None:
     """Read what is new, consolidate, write the files and print the report."""
     with _progress_bar() as progress, client.Session(progress=progress) as session:
-        result = session.call("once", dry_run=dry_run, directory=os.getcwd())
+        result = session.call("once", dry_run=dry_run, directory=_here())
     if as_json:
         print_json(result)
         return
@@ -37,6 +37,14 @@ def once(
     say(result["report"].rstrip())
     if dry_run:
         warn("This was a dry run: nothing was stored, written or sent.")
+
+
+def _here() -> str:
+    """The working directory, unless it was deleted or has a name that no log could hold."""
+    try:
+        return os.getcwd().encode().decode()
+    except (OSError, UnicodeError):
+        return ""
 
 
 def _show_request(request: Json) -> None:
