@@ -73,13 +73,20 @@ _SYNONYMS = tuple(
     map(_stems, ("postgres postgresql", "concise terse brief short", "verbose detailed long"))
 )
 _VALUE = r"[`$€£]?+(\w[\w.:/-]*+)"
-# A number or a name where a sentence gives the value of something.
-_SETTING = re.compile(
-    r"\b(?:is|are|to|at|on|of|by|than|every|within|use|uses|port|version)(?: now)?"
-    rf" (?=[`$€£\dA-Z]){_VALUE}"
-    r"|(?<![\w.])(?=\d+\.\d|[$€£]\d|\d+[ -]?(?:%|[kKMG]B?\b|space|sec|min|hour|day|char|retr))"
-    + _VALUE
-    + r"|\b(?:called|named) (\S+)|^([A-Z][a-z]+) (?:now )?(?:owns|leads|manages|is the)\b"
+_QUALITY = (
+    r"(?:\w{1,20}(?:y|ed|ing|ive|ble|ful|al|ic|ous|ant|ent)|slow|fast|big|small|large|old|new|good"
+    r"|bad|safe|huge|short|long|private|open|free|fine|hard)\b"
+)
+# The places where a sentence gives the value of something.
+_SETTINGS = (
+    rf"\b(?:is|are|to|at|on|(?:is|are|lives?) in|of|by|than|every|port|version)(?: now)? "
+    rf"(?=[`$€£\dA-Z]){_VALUE}",
+    rf"(?<![\w.])(?=\d+\.\d|[$€£]\d|\d+[ -]?(?:%|[kKMG]B?\b|space|sec|min|hour|day|char)){_VALUE}",
+    r"\b(?:is|are|on|[Uu]ses?|runs|targets?|requires?)(?: now)? \w{1,30} (v?\d[\w.]*+)",
+    rf" is (?:now )?(?!{_QUALITY})([\w/-]++)\.?$",
+    r"\b[Uu]ses? ([A-Z][a-z]\w*+) (?:for|as) ",
+    r"\b(?:called|named) (\S+)",
+    r"^([A-Z][a-z]+) (?:now )?(?:owns|leads|manages|is the)\b",
 )
 
 
@@ -114,7 +121,7 @@ def parse(text: str) -> Statement:
             into = context if (wanted or refused or word != "to") else into
         elif word not in _EMPTY:
             into.add(stem(word))
-    named = (found[found.lastindex or 0] for found in _SETTING.finditer(claim))
+    named = (value for setting in _SETTINGS for value in re.findall(setting, claim))
     values = {stem(word) for value in named for word in tokens(value)} - PUNCTUATION
     has_exception = not _EXCEPTING.isdisjoint(words)
     return Statement(
