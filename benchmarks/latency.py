@@ -3,6 +3,7 @@
     python benchmarks/latency.py
 
 One in five logs is 50 MB before the first append, to show that size makes no difference.
+It also times a lesson's fifth conversation to the rule's being in the files.
 """
 
 import random
@@ -14,6 +15,8 @@ from contextlib import closing
 from benchmarks import live
 from recalld.store.database import Database
 from tests.support.daemon import running
+from tests.support.home import eventually
+from tests.support.lessons import LINT, loaded, teach
 from tests.support.transcripts import ClaudeLog, CodexLog
 
 MESSAGES = ("now add the checkout page", "you didn't run the tests", "no, use pnpm, not npm")
@@ -35,6 +38,17 @@ def converse(log, seconds, seed):
                 time.sleep(0.02)
             delays.append(time.perf_counter() - appended)
     return delays
+
+
+def time_to_rule():
+    with live.scratch_home() as home:
+        project = home.repository()
+        teach(home, project, LINT[:4])
+        with running(home, quick=False):
+            teach(home, project, LINT[4:])
+            taught = time.perf_counter()
+            eventually(lambda: loaded(home.path))
+            return time.perf_counter() - taught
 
 
 def report(name, delays):
@@ -68,6 +82,7 @@ def main():
             delays = [job.result() for job in jobs]
     report("all logs", [delay for each in delays for delay in each])
     report("50 MB logs", [delay for each in delays[::5] for delay in each])
+    print(f"fifth conversation to loaded rule: {time_to_rule():.1f} s")
 
 
 if __name__ == "__main__":

@@ -204,7 +204,7 @@ class Reader:
         self._ingesting = True
         try:
             result: Ingested = with_sound_store(
-                self._app, lambda: ingest(self._app, changed, self._advance)
+                self._app, lambda: ingest(self._app, changed, self._advance, stay_small=True)
             )
         finally:
             self.progress = None

@@ -28,10 +28,10 @@ recalld.daemon.schedule.datetime = Moved
 BUG = """
 import os, recalld.daemon.{module} as module
 working = module.{function}
-def buggy(*arguments):
+def buggy(*arguments, **options):
     if os.path.exists(os.path.expanduser("~/buggy")):
         raise KeyError("the zanzibar page")
-    return working(*arguments)
+    return working(*arguments, **options)
 module.{function} = buggy
 """
 
@@ -39,13 +39,13 @@ module.{function} = buggy
 SLOW_READ = """
 import os, time, recalld.daemon.reader as reader
 working = reader.ingest
-def slow(app, changed, progress):
+def slow(app, changed, progress, **options):
     while not os.path.exists(os.path.expanduser("~/go")) and not app.stopping.is_set():
         with app.exclusive():
             time.sleep(0.02)
         progress(250_000, 1_000_000)
         time.sleep(0.02)
-    return working(app, changed, progress)
+    return working(app, changed, progress, **options)
 reader.ingest = slow
 """
 
