@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recalld.errors import RecalldError
 from recalld.files import text
-from recalld.files.render.report import Report, render_quiet, render_report
+from recalld.files.render.report import Report, Tally, render_quiet, render_report
 from recalld.records import Json
 from recalld.service import reconfiguring, views
 from recalld.service.app import App
@@ -25,7 +25,7 @@ from recalld.service.publishing import (
 )
 from recalld.service.recording import admitted_project
 from recalld.service.stashes import steps as stashes
-from recalld.store import backup, problems, projects, rules
+from recalld.store import backup, memories, problems, projects, rules
 from recalld.store.database import Database
 
 # Folders that make a project worth a look although no log has named it.
@@ -67,14 +67,23 @@ def _summary(app: App, run: Run, started: float) -> Report:
     entries = all_entries(app, quoted=False)
     summary = Report(app.now(), entries, newly_hot(entries, started))
     summary.stashes = [name for names in run.stashes.values() for name in names]
-    summary.taken_in = [line for lines in run.taken_in.values() for line in lines]
-    for report in run.reports.values():
-        summary.facts += report.facts
-        summary.episodes += report.episodes
-        summary.written += map(app.paths.abbreviate, report.written)
-        summary.notes += report.notes
+    summary.taken_in = [
+        _about(project, line) for project, lines in run.taken_in.items() for line in lines
+    ]
+    reports = run.reports.values()
+    facts, episodes = memories.totals(app.db)
+    summary.facts = Tally(facts, sum(report.facts.new for report in reports))
+    summary.episodes = Tally(episodes, sum(report.episodes.new for report in reports))
+    for project, report in run.reports.items():
+        summary.written += report.written
+        summary.removed += report.removed
+        summary.notes += (_about(project, note) for note in report.notes)
         summary.created_guide |= report.created_guide
     return summary
+
+
+def _about(project: str, line: str) -> str:
+    return line if project in line else f"{project}: {line}"
 
 
 def _result(app: App, report: Report | None, read: int) -> Json:
@@ -82,6 +91,7 @@ def _result(app: App, report: Report | None, read: int) -> Json:
     if report:
         report.problems = current
     rendered = render_report(report) if report else render_quiet(current)
+    rendered = rendered.replace(f" {app.paths.home}/", " ~/")
     return {"changed": report is not None, "turns": read, "report": rendered, "requests": []}
 
 
@@ -113,7 +123,7 @@ def _rehearse(app: App, directory: str) -> Json:
     report.dry_run = True
     report.notes = [f"{project} is excluded: its files would be removed." for project in withdrawn]
     for path in projects.waiting(app.db):
-        report.written += map(app.paths.abbreviate, _would_write(app, path))
+        report.written += map(str, _would_write(app, path))
     changed = report.written or report.stashes or withdrawn or before != rules.everything(app.db)
     requests = judging.preview(app, projects=active)
     return _result(app, report if changed else None, read) | {"requests": requests}

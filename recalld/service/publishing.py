@@ -1,5 +1,6 @@
 """Write the files of the projects that are out of date, and say what was done."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -125,7 +126,8 @@ def _record(app: App, path: str, published: delivery.Published) -> None:
 def _files_report(app: App, published: delivery.Published) -> Report:
     return Report(
         app.now(),
-        written=[str(path) for path in published.written],
+        written=[str(path) for path in published.written if os.path.lexists(path)],
+        removed=[str(path) for path in published.written if not os.path.lexists(path)],
         created_guide=published.created_guide,
         notes=[
             *(f"{skip.cause} {skip.fix}" for skip in published.skipped),

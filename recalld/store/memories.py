@@ -60,6 +60,15 @@ def add_episode(db: Database, project: str, episode: Episode, now: float) -> Non
     projects.touch(db, project)
 
 
+def totals(db: Database) -> tuple[int, int]:
+    """The facts and the episodes of all projects. Episodes of friction are in `turns`."""
+    friction = "SELECT DISTINCT cluster, conversation FROM turns WHERE cluster != ''"
+    return (
+        db.value("SELECT count(*) FROM facts WHERE superseded IS NULL"),
+        db.value(f"SELECT (SELECT count(*) FROM episodes) + (SELECT count(*) FROM ({friction}))"),
+    )
+
+
 def forget_project(db: Database, project: str) -> None:
     db.execute("DELETE FROM facts WHERE project = ?", project)
     db.execute("DELETE FROM episodes WHERE project = ?", project)

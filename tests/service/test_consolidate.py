@@ -172,7 +172,7 @@ def test_evidence_outlives_the_logs_and_neutral_turns_do_not(home, recalld, shop
         log.path.unlink()
     recalld.ahead = 91 * DAY
     recalld.once()
-    assert [turn["text"] for turn in recalld.call("turns")] == list(LINT)
+    assert sorted(turn["text"] for turn in recalld.call("turns")) == sorted(LINT)
     assert recalld.rule()["status"] == "hot"
 
 

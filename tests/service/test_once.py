@@ -83,3 +83,14 @@ def test_an_unreadable_log_is_in_the_report_without_its_projects_name(home, reca
     report = remembered(shop, "report.md")
     assert "old.jsonl.zst" in report
     assert "zebra" not in report
+
+
+def test_a_standing_problem_is_repeated_in_a_quiet_run_with_a_remedy_to_paste(home, recalld):
+    shop, blog = home.repository("shop"), home.repository("blog", {"AGENT.md": "Ours.\n"})
+    home.write(shop / "AGENT.md", "<!-- MEMORY:START -->\n")
+    teach(home, shop, LINT[:1], days_ago=1)
+    teach(home, blog, LINT[:1], days_ago=1)
+    assert "`<!-- MEMORY:START -->`" in recalld.once()
+    quiet = recalld.once()
+    assert quiet.startswith("nothing to consolidate\n")
+    assert quiet.count("~/src/shop/AGENT.md") == 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from recalld.files.render.memory import bullets, document
 from recalld.files.render.views import Entry, candidates, date, plural, strongest_first
-from recalld.masking import inert
+from recalld.masking import inert, printable
 from recalld.records import Problem
 
 QUIET = "nothing to consolidate"
@@ -17,9 +17,6 @@ _CANDIDATES = 5
 class Tally:
     total: int = 0
     new: int = 0
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.total + other.total, self.new + other.new)
 
 
 @dataclass(slots=True)
@@ -32,6 +29,7 @@ class Report:
     facts: Tally = field(default_factory=Tally)
     episodes: Tally = field(default_factory=Tally)
     written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
     created_guide: bool = False
     notes: list[str] = field(default_factory=list)  # what was left out or alone, and why
     problems: Sequence[Problem] = ()
@@ -50,7 +48,8 @@ def render_report(report: Report) -> str:
             else "Files written",
             [inert(name) for name in report.written],
         ),
-        *_section("Left out", [inert(note) for note in report.notes]),
+        *_section("Files removed", [inert(name) for name in report.removed]),
+        *_section("Left out", [_one_line(note) for note in report.notes]),
         *_section("Problems", problem_lines(report.problems)),
         *_candidate_blocks(report.entries),
     )
@@ -61,7 +60,17 @@ def render_quiet(problems: Sequence[Problem]) -> str:
 
 
 def problem_lines(problems: Sequence[Problem]) -> list[str]:
-    return [inert(f"{problem.subject}: {problem.cause} {problem.fix}") for problem in problems]
+    return [
+        _one_line(f"{problem.cause} {problem.fix}")
+        if problem.subject in problem.cause
+        else _one_line(f"{problem.subject}: {problem.cause} {problem.fix}")
+        for problem in problems
+    ]
+
+
+def _one_line(text: str) -> str:
+    """Not `inert`, which would spoil a remedy that is meant to be pasted. No agent loads this."""
+    return " ".join(printable(text).split())
 
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
