@@ -35,6 +35,7 @@ class Catalogue:
         self._lists = dict(language().words)
         for name, data in bundled("lessons"):
             self._add(name, data)
+        self._bundled = frozenset(self._known)
         for name, content in files.items():
             data = _parse_toml(name, content)
             self._add(name, data)
@@ -65,7 +66,7 @@ class Catalogue:
         return self._lessons[slug].hints + ((slot,) if slot else ())
 
     def match(self, text: Text, admits: Callable[[str], bool]) -> list[str]:
-        """The lessons that a text teaches, as `slug` or `slug:slot`, likeliest first.
+        """The lessons that a text teaches, as `slug` or `slug:slot`, the user's own first.
 
         `admits` says whether a kind of pattern (cues, topics, after_success) counts for this text.
         """
@@ -79,7 +80,8 @@ class Catalogue:
                 votes[slug] += _VOTES[kind]
             elif name := next(filter(_is_name, pattern.captures(text)), None):
                 votes[f"{slug}:{name}"] += _VOTES[kind]
-        return [lesson for lesson, _ in votes.most_common()]
+        ranked = [lesson for lesson, _ in votes.most_common()]
+        return sorted(ranked, key=lambda lesson: lesson.partition(":")[0] in self._bundled)
 
     @cached_property
     def _matcher(self) -> Matcher[tuple[str, str]]:
@@ -139,10 +141,7 @@ def _parse(parser: Parser, lesson: Lesson, kind: str) -> list[Pattern]:
         try:
             patterns = parser.parse(cue)
         except PatternError as error:
-            raise lesson.error(
-                f'cannot read "{cue}" in {kind}: {error}',
-                _NOTATION,
-            ) from error
+            raise lesson.error(f'cannot read "{cue}" in {kind}: {error}', _NOTATION) from error
         if kind != "unless" and any((p.slot is None) == lesson.has_slot for p in patterns):
             raise lesson.error(
                 f'"{cue}" and the phrasings disagree about a slot',

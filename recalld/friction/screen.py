@@ -1,7 +1,8 @@
 """The screen: a logistic regression that gives a turn's probability of being friction.
 
-Features come in groups. Words and cues are scaled down in a long message, so that it
-weighs no more than a short one. scripts/fit_screen.py fits the weights on these same features.
+Features come in groups. Words and cues are scaled down in a long message, so that it weighs no
+more than a short one. scripts/fit_screen.py fits the weights on these same features, so fit again
+after changing them or the general cues.
 """
 
 import math

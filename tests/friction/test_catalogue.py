@@ -83,7 +83,8 @@ def test_a_slot_is_filled_and_marks_the_wording_as_the_persons():
     catalogue = assessor().catalogue
     first, second = catalogue.phrasings("use-the-right-tool:pnpm")
     assert first == Phrasing(
-        "Use `pnpm` in this project, not another tool that does the same job.", "slot"
+        "Use `pnpm` rather than other tools that do its job, unless the project is set up for another.",
+        "slot",
     )
     assert "`pnpm`" in second.text
     assert catalogue.hints("use-the-right-tool:pnpm")[-1] == "pnpm"
@@ -109,6 +110,13 @@ def test_an_unknown_lesson_or_unsafe_slot_has_no_wording(lesson):
 def test_a_user_file_adds_a_lesson():
     mine = build_assessor(catalogues={"mine.toml": MINE})
     assert mine.assess(turn("Don't use print!")).lesson == "use-the-logger"
+
+
+def test_a_users_lesson_wins_over_a_bundled_one():
+    text = "Stop using print, you left debug prints everywhere."
+    mine = build_assessor(catalogues={"mine.toml": MINE})
+    assert assess(text).lesson == "clean-up-after-yourself"
+    assert mine.assess(turn(text)).lesson == "use-the-logger"
 
 
 def test_a_user_file_extends_a_bundled_lesson_and_a_word_list():
