@@ -82,7 +82,7 @@ def test_masking_twice_changes_nothing(text):
     [
         "a",
         "aB3",
-        "key=",
+        "key=a ",
         "password is ",
         "://a:",
         "-----BEGIN PRIVATE KEY-----",

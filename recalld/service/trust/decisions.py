@@ -67,7 +67,10 @@ def merge(app: App, *, id: str, into: str) -> Json:
         return _outcome(app, target, changed=False)
     source = lookup.live_rule(app, id)
     _check_merge(app, source, target)
-    merge_clusters(app, source.cluster, target.cluster)
+    if target.imported_from and not source.imported_from:
+        _merge_in_one_project(app, source, target)
+    else:
+        merge_clusters(app, source.cluster, target.cluster)
     refresh(app)
     return _outcome(app, target, changed=True, lead=f"Merged {source.id} into {target.id}. ")
 
@@ -103,10 +106,10 @@ def _check_merge(app: App, source: Rule, target: Rule) -> None:
     if source.id == target.id:
         raise UsageError(f"{source.id} cannot be merged into itself.", "Name two rules.")
     seen = set(clusters.evidence(app.db, source.cluster).projects)
-    if target.imported_from and (seen - {target.imported_from} or not source.imported_from):
+    if target.imported_from and target.imported_from not in seen:
         raise UsageError(
-            f"{target.id} was read from a repository, so it cannot stand for other projects.",
-            f"Merge the other way: recalld merge {target.id} {source.id}.",
+            f"{target.id} was read from a repository, and {source.id} has no evidence there.",
+            "An imported rule stands for its own project only.",
         )
     groups = set(map(app.settings.projects.group_of, seen))
     if groups - {target.group} and not (is_common(app, target.cluster) or target.imported_from):
@@ -114,6 +117,16 @@ def _check_merge(app: App, source: Rule, target: Rule) -> None:
             f"{source.id} and {target.id} are on different sides of a wall.",
             "Change `projects.groups` if they belong together.",
         )
+
+
+def _merge_in_one_project(app: App, source: Rule, target: Rule) -> None:
+    """An imported rule takes only its own project's evidence. The other goes on elsewhere."""
+    now = app.now()
+    _, successor = life.merge(source, target, now)
+    with app.db.transaction():
+        clusters.redirect(app.db, source.cluster, target.cluster, target.imported_from)
+        rules.save(app.db, life.noted(source, f"merged into {target.id} in one project", now))
+        rules.save(app.db, successor)
 
 
 def _outcome(app: App, rule: Rule, *, changed: bool, lead: str = "") -> Json:

@@ -153,6 +153,25 @@ def test_a_lesson_outside_the_catalogue_is_matched_by_its_hints(home, recalld):
     assert (recalld.rule()["status"], recalld.rule()["evidence"]["sessions"]) == ("rejected", 5)
 
 
+def test_merging_into_an_imported_entry_takes_only_its_projects_evidence(home, recalld):
+    shop, blog = project_with(home, earlier_files(".amp/remember")), home.repository("blog")
+    teach(home, shop, [OWN] * 2)
+    teach(home, blog, [OWN] * 2)
+    recalld.once()
+    (new,) = (rule for rule in recalld.call("rules") if "db/changes" in rule["rule"])
+    evidence = recalld.call("merge", id=new["id"], into="ag-007")["entry"]["evidence"]
+    assert (evidence["sessions"], evidence["projects"]) == (8, [str(shop)])
+    assert recalld.call("why", id=new["id"])["entry"]["evidence"]["projects"] == [str(blog)]
+
+
+@pytest.mark.parametrize("status", ["hot", "escalated"])
+def test_an_import_is_no_approval(home, recalld, status):
+    home.configure("[rules]\nrequire_approval = true\n")
+    shop = project_with(home, earlier_files(".amp/remember", entry(status=status), memory=""))
+    recalld.once(directory=str(shop))
+    assert RULE not in loaded(shop)
+
+
 def test_an_imported_escalation_can_be_enforced(home, recalld):
     shop = project_with(home, earlier_files(".amp/remember", entry(status="escalated")))
     recalld.once(directory=str(shop))
