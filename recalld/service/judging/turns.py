@@ -151,11 +151,13 @@ def _assessment(app: App, stored: StoredTurn, ruling: Ruling) -> Assessment:
         if not (typed and app.assessor.catalogue.phrasings(lesson)):
             lesson = ""
     offline = stored.assessment
+    may_cluster = ruling.friction and not lesson
     return replace(
         offline,
         friction=ruling.friction,
         self_suspect=ruling.self_suspect,
         severe=ruling.friction and is_severe(offline.signals),
         lesson=lesson,
-        terms=offline.terms if ruling.friction and not lesson else (),
+        terms=offline.terms if may_cluster else (),
+        instruction=offline.instruction if may_cluster else "",
     )
