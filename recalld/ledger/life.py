@@ -32,6 +32,12 @@ def is_quiet(rule: Rule, evidence: Evidence, limits: RuleSettings, now: float) -
     return too_few or now - evidence.last_seen > limits.quiet_days * DAY
 
 
+def is_warned_of(rule: Rule, evidence: Evidence, limits: RuleSettings) -> bool:
+    """Whether agents load a fact that names an escalated rule's persistent failure."""
+    is_allowed = rule.approved or not limits.require_approval
+    return rule.status == "escalated" and evidence.sessions > 0 and is_allowed
+
+
 def noted(rule: Rule, event: str, now: float) -> Rule:
     return replace(rule, history=(*rule.history, Event(now, event)))
 
@@ -43,7 +49,7 @@ def open_entry(rule_id: str, cluster: str, evidence: Evidence, now: float) -> Ru
 
 def is_new_phrasing(rule: Rule, phrasing: Phrasing) -> bool:
     """Whether words differ from every earlier attempt by more than case and punctuation."""
-    return all(_letters(phrasing.text) != _letters(attempt.rule) for attempt in rule.attempts)
+    return all(letters(phrasing.text) != letters(attempt.rule) for attempt in rule.attempts)
 
 
 def adopt(rule: Rule, phrasing: Phrasing, now: float) -> Rule:
@@ -179,5 +185,6 @@ def _count_recurrences(rule: Rule, recurrences: int, limits: RuleSettings, now: 
     return noted(escalated, f"escalated: {rule.failures} phrasings failed", now)
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
+    """What is left of some words without case, spacing and punctuation."""
     return "".join(filter(str.isalnum, text.casefold()))

@@ -110,6 +110,7 @@ def _entry(app: App, rule: Rule, quotable: Sequence[StoredTurn]) -> Entry:
         confidence=life.confidence(evidence.sessions, limits, rule),
         scope="project" if reach_of(app, rule, evidence) is Reach.SEEN else "global",
         quiet=life.is_quiet(rule, evidence, limits, app.now()),
+        is_warned_of=life.is_warned_of(rule, evidence, limits),
         projects=evidence.projects,
         hints=keywords(app, rule.cluster, quotable),
         quotes=quotes(quotable, app.settings.files.cluster_quotes),

@@ -7,7 +7,6 @@ from dataclasses import replace
 from recalld.files.render import clusters as render_clusters
 from recalld.files.render.ledger import render_ledger
 from recalld.files.render.memory import (
-    names_a_failure,
     persistent_failure,
     render_episodes,
     render_memory,
@@ -99,7 +98,7 @@ def _rule_lines(app: App, shown: Sequence[Entry]) -> list[BriefLine]:
         rule, confirmed, personal = entry.rule, entry.evidence.last_seen, entry.scope == "global"
         if entry.is_loaded:
             lines.append(BriefLine(rule.text, "rule", confirmed, rule.id, personal=personal))
-        elif names_a_failure(entry):
+        elif entry.names_a_failure:
             text = persistent_failure(entry, app.settings.files)
             lines.append(BriefLine(text, "fact", confirmed, personal=personal))
     return lines

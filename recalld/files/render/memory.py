@@ -14,7 +14,7 @@ def render_memory(view: ProjectView, limits: FileSettings) -> str:
     loaded = [entry for entry in entries if entry.is_loaded]
     waiting = [entry for entry in entries if entry.is_candidate]
     facts = [
-        *(persistent_failure(entry, limits) for entry in entries if names_a_failure(entry)),
+        *(persistent_failure(entry, limits) for entry in entries if entry.names_a_failure),
         *(entry.rule.text for entry in loaded if entry.rule.kind == "fact"),
         *view.facts,
     ]
@@ -44,10 +44,6 @@ def render_memory(view: ProjectView, limits: FileSettings) -> str:
 def render_episodes(episodes: Sequence[Episode]) -> str:
     """Every episode, oldest first, so that new ones extend the file."""
     return document("# Episodes", NOTICE, *map(_episode, reversed(episodes)))
-
-
-def names_a_failure(entry: Entry) -> bool:
-    return entry.rule.status == "escalated" and bool(entry.rule.text)
 
 
 def persistent_failure(entry: Entry, limits: FileSettings) -> str:

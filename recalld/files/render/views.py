@@ -21,6 +21,7 @@ class Entry:
     confidence: Confidence
     scope: Literal["global", "project"]
     quiet: bool
+    is_warned_of: bool
     projects: tuple[str, ...]  # those that may be named; the others are only counted
     hints: tuple[str, ...] = ()
     quotes: tuple[str, ...] = ()
@@ -33,6 +34,10 @@ class Entry:
     @property
     def is_loaded(self) -> bool:
         return self.rule.status == "hot" and bool(self.rule.text)
+
+    @property
+    def names_a_failure(self) -> bool:
+        return self.is_warned_of and self.rule.status == "escalated" and bool(self.rule.text)
 
     @property
     def is_candidate(self) -> bool:
