@@ -47,8 +47,10 @@ def import_memory(app: App, project: str, found: Remembered, source: str) -> tup
     """Returns how many facts, episodes and rules were new. Import the ledger first."""
     now = app.now()
     imported = imported_rules(app, project)
-    known = {_letters(fact.text) for fact in memories.facts(app.db, project).values()}
-    facts = {_letters(text): text for text in found.facts if not _names_a_failure(text, imported)}
+    known = {life.letters(fact.text) for fact in memories.facts(app.db, project).values()}
+    facts = {
+        life.letters(text): text for text in found.facts if not _names_a_failure(text, imported)
+    }
     new_facts = [text for letters, text in facts.items() if letters not in known]
     for text in new_facts:
         memories.add_fact(app.db, project, Fact(text, now, source), now)
@@ -165,14 +167,11 @@ def _cluster(project: str, slug: str) -> str:
 def _names_a_failure(fact: str, imported: list[Rule]) -> bool:
     """Whether a fact stands for an escalated entry, for which recalld writes its own."""
     return fact.lower().startswith("persistent failure") and any(
-        rule.status == "escalated" and _letters(keys.class_of(rule.cluster)) in _letters(fact)
+        rule.status == "escalated"
+        and life.letters(keys.class_of(rule.cluster)) in life.letters(fact)
         for rule in imported
     )
 
 
 def _overlap(first: set[str], second: set[str]) -> float:
     return len(first & second) / max(min(len(first), len(second)), 1)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
