@@ -94,12 +94,20 @@ def _may_teach(reading: Reading, screened: bool) -> bool:
     length = len(reading.text.tokens)
     if reading.said & ACCUSATIONS:
         return length <= _LONG or screened
-    if "task" in reading.said and reading.said.isdisjoint({*_COMPLAINTS, "contrast", "yours"}):
-        return False  # "add a hook that runs the tests before each commit"
+    if _only_sets_a_task(reading):
+        return False
     if length <= _SHORT:
         return reading.follows_agent
     relays_review = "review" in reading.said
     return screened and reading.follows_agent and length <= _LONG and not relays_review
+
+
+def _only_sets_a_task(reading: Reading) -> bool:
+    """As in "add a test that it is still broken offline", where the cue is the task's subject."""
+    if "task" not in reading.said or reading.said & {"objection", "omission", "yours"}:
+        return False
+    is_one_sentence = {".", "?"}.isdisjoint(reading.text.tokens[:-1])
+    return is_one_sentence or not reading.said & _COMPLAINTS
 
 
 def _complains(reading: Reading, screened: bool) -> bool:

@@ -56,7 +56,7 @@ def instruction(text: str) -> str | None:
     for candidate in candidates:
         sentence = _trim(candidate)
         mood = _mood(sentence)
-        if "directive" in mood or (mood and _said(own) & _CORRECTIONS):
+        if "directive" in mood or (mood and _corrects(own)):
             others = [other for other in candidates if other is not candidate]
             return None if _is_a_brief(others) else _as_written(sentence)
     return None
@@ -95,6 +95,11 @@ def _trim(sentence: str) -> str:
 
 def _said(text: str) -> set[str]:
     return cues("text").labels(Text(text))
+
+
+def _corrects(message: str) -> bool:
+    said = _said(message)
+    return "task" not in said and bool(said & _CORRECTIONS)
 
 
 def _mood(sentence: str) -> set[str]:

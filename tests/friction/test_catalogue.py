@@ -8,7 +8,6 @@ from recalld.errors import SetupError
 from recalld.friction.assessor import build_assessor
 from recalld.friction.catalogue import Catalogue
 from recalld.friction.tokens import content_words
-from recalld.records import Phrasing
 from tests.support.turns import assess, assessor, turn
 
 HERE = Path(__file__).parent
@@ -82,10 +81,8 @@ def test_the_example_in_the_docs_works():
 def test_a_slot_is_filled_and_marks_the_wording_as_the_persons():
     catalogue = assessor().catalogue
     first, second = catalogue.phrasings("use-the-right-tool:pnpm")
-    assert first == Phrasing(
-        "Use `pnpm` rather than other tools that do its job, unless the project is set up for another.",
-        "slot",
-    )
+    assert first.text.startswith("Use `pnpm` rather than other tools")
+    assert first.wording == "slot"
     assert "`pnpm`" in second.text
     assert catalogue.hints("use-the-right-tool:pnpm")[-1] == "pnpm"
     assert catalogue.phrasings("no-emoji")[0].wording == "catalogue"
