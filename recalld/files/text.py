@@ -109,8 +109,10 @@ def confine(path: Path, within: Path) -> Path:
     if _SURROGATE.search(str(real)):
         raise FileError(f"The name {tidy(str(real))} is not UTF-8.", "Rename it.")
     if real.parts[: len(root.parts)] != root.parts:
+        # Naming the link makes one problem of all the files behind it.
+        links = (p for p in (path, *path.parents) if within in p.parents and os.path.islink(p))
         raise FileError(
-            f"{path} leads out of {within} through a link, so it was left alone.",
+            f"{next(links, path)} leads out of {within} through a link, so it was left alone.",
             "Replace the link with a real file or folder.",
         )
     if ".git" not in path.parts and ".git" in map(str.lower, real.parts[len(root.parts) :]):

@@ -41,34 +41,37 @@ def checkout_holding(path: Path) -> Checkout | None:
 
 
 def main_root(checkout: Checkout) -> Path:
-    """The root of the main checkout, or the folder of a bare repository, which has none."""
+    """The root of the main checkout. A bare repository has none, so its oldest worktree serves."""
     common = checkout.common_dir
-    if checkout.git_dir == common:
-        return checkout.root
-    # A submodule keeps its git directory elsewhere, and names its tree in the config.
-    named = _WORKTREE.search(_read(common / "config"))
-    candidate = (
-        Path(os.path.realpath(common / named[1].strip(' \t\r"'))) if named else common.parent
-    )
-    main = checkout_at(candidate)
-    return candidate if main and main.common_dir == common else common
+    config = _read(common / "config")
+    if not _BARE.search(config):
+        if checkout.git_dir == common:
+            return checkout.root
+        # A submodule keeps its git directory elsewhere, and names its tree in the config.
+        named = _WORKTREE.search(config)
+        root = Path(os.path.realpath(common / (named[1].strip(' \t\r"') if named else "..")))
+        if (main := checkout_at(root)) and main.common_dir == common:
+            return root
+    return next(iter(linked_worktrees(common)), checkout.root)
 
 
 def common_dir_of(project: Path) -> Path | None:
     """The repository that a project is, or None for a plain folder."""
-    if checkout := checkout_at(project):
-        return checkout.common_dir
-    return project if os.path.lexists(project / "HEAD") and is_bare(project) else None
+    checkout = checkout_at(project)
+    return checkout.common_dir if checkout else None
 
 
-def is_bare(common_dir: Path) -> bool:
-    return bool(_BARE.search(_read(common_dir / "config")))
+def is_bare(folder: Path) -> bool:
+    """Whether a folder is a bare repository, or has nothing but a `.git` that leads to one."""
+    checkout = checkout_at(folder)
+    git_dir = checkout.git_dir if checkout else folder
+    return os.path.lexists(git_dir / "HEAD") and bool(_BARE.search(_read(git_dir / "config")))
 
 
 def linked_worktrees(common_dir: Path) -> list[Path]:
-    """The roots of a repository's linked worktrees that still exist."""
+    """The roots of a repository's linked worktrees that still exist, oldest first."""
     try:
-        entries = sorted((common_dir / "worktrees").iterdir())
+        entries = sorted((common_dir / "worktrees").iterdir(), key=_creation)
     except OSError:
         return []
     roots = [marker.parent for entry in entries if (marker := _follow(entry / "gitdir"))]
@@ -83,9 +86,15 @@ def linked_worktrees(common_dir: Path) -> list[Path]:
 def working_trees(project: Path) -> list[Path]:
     """Every root in which an agent may work on a project, the main one first."""
     common = common_dir_of(project)
-    if common is None:
-        return [project]
-    return [*([] if is_bare(common) else [project]), *linked_worktrees(common)]
+    return list(dict.fromkeys([project, *(linked_worktrees(common) if common else ())]))
+
+
+def _creation(entry: Path) -> tuple[int, str]:
+    """When a worktree was added: git writes this file once."""
+    try:
+        return (entry / "commondir").stat().st_mtime_ns, entry.name
+    except OSError:
+        return 0, entry.name
 
 
 def _follow(pointer: Path, prefix: str = "") -> Path | None:

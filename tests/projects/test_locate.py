@@ -1,9 +1,10 @@
+import os
 import shutil
 
 import pytest
 
 from recalld.projects.locate import project_of
-from recalld.projects.repository import working_trees
+from recalld.projects.repository import is_bare, working_trees
 from tests.support.publishing import worktree
 
 
@@ -34,14 +35,16 @@ def test_a_submodule_and_its_worktrees_are_a_project_of_their_own(home):
     assert locate(home, home.path / "elsewhere") == str(root / "vendor")
 
 
-def test_the_worktrees_of_a_bare_repository_are_one_project(home):
+def test_the_worktrees_of_a_bare_repository_belong_to_the_oldest(home):
     bare = home.path / "shop.git"
     home.git(home.path, "clone", "-q", "--bare", home.repository(), bare)
-    trees = [home.path / "one", home.path / "two"]
-    for tree in trees:
+    trees = [home.path / "older", home.path / "newer"]
+    for created, tree in enumerate(trees, 1):
         home.git(bare, "worktree", "add", "-q", tree)
-    assert {locate(home, tree) for tree in trees} == {str(bare)}
-    assert working_trees(bare) == trees
+        os.utime(bare / "worktrees" / tree.name / "commondir", (created, created))
+    assert {locate(home, tree) for tree in trees} == {str(trees[0])}
+    assert working_trees(trees[0]) == trees
+    assert [is_bare(folder) for folder in (bare, *trees)] == [True, False, False]
 
 
 def test_without_git_the_nearest_claude_folder_decides_and_home_never_does(home):

@@ -60,10 +60,12 @@ class Plan:
         self._real = site.survey.real
         self._always_read: set[Path] = set()
 
-    def add_agent_md(self, *, with_guide: bool, shared: bool) -> None:
+    def add_agent_md(self, *, shared: bool) -> None:
+        """Import the memory and the guide, where each is there and inside the project."""
         path = self.site.root / layout.AGENT_MD
-        for name in (sections.MEMORY, sections.GUIDE) if with_guide else (sections.MEMORY,):
-            self._offer_section(path, name, layout.AGENT_MD_SECTIONS[name], shared=shared)
+        for name, imported in ((sections.MEMORY, layout.MEMORY), (sections.GUIDE, layout.GUIDE)):
+            if self.site.read(self.site.root / imported):
+                self._offer_section(path, name, layout.AGENT_MD_SECTIONS[name], shared=shared)
 
     def add_team_sections(self) -> None:
         """Put the lines that are not personal in the tracked AGENTS.md and CLAUDE.md."""

@@ -10,7 +10,7 @@ from recalld.files.agents.entries import ENTRIES
 from recalld.files.survey import Survey
 from recalld.files.text import real_path
 from recalld.paths import covers
-from recalld.projects.repository import checkout_at, common_dir_of
+from recalld.projects.repository import checkout_at, common_dir_of, is_bare
 from recalld.service.app import App
 from recalld.store import written
 
@@ -38,6 +38,8 @@ def obstacle(app: App, project: str) -> str:
     agents_folders = (sign for entry in ENTRIES for sign in entry.signs(paths))
     if root in map(real_path, agents_folders):
         return "it is an agent's own folder, whose files load everywhere"
+    if is_bare(root):
+        return "it is a bare repository, whose worktrees get the files"
     if common_dir_of(root) is None and _holds_projects(app, root):
         return "it holds other projects, which would all load its files"
     return ""

@@ -27,21 +27,21 @@ def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Sur
     # An agent that runs in a container may have left nothing here but its logs.
     logged = cursors.counts_in(app.db, project)
     agents = in_use(Site(app.paths, survey), app.settings.files.agents, logged)
-    trees = [tree for tree in working_trees(root) if str(tree).isprintable() or tree == root]
+    trees = [tree for tree in working_trees(root) if tree != root and str(tree).isprintable()]
 
     placed = _placed(app, project)
     main = Plan(Site(app.paths, survey, project, root), lines, placed)
     shared = is_shared(app, project)
-    main.add_agent_md(with_guide=survey.exists(root / layout.GUIDE), shared=shared)
+    main.add_agent_md(shared=shared)
     # Only in the main checkout: git will not remove a worktree with changes in it.
     if shared:
         main.add_team_sections()
-    main.deliver(agents if root in trees else [])
+    main.deliver(agents)
     main.add_brief_file(root / layout.BRIEF)
 
     plans = [main]
     for tree in trees:
-        if tree != root and not covers(app.settings.projects.exclude, str(tree)):
+        if not covers(app.settings.projects.exclude, str(tree)):
             survey.watch(tree / ".git")
             plans.append(Plan(Site(app.paths, survey, project, tree), lines, placed))
             plans[-1].deliver(agents)

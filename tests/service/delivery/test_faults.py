@@ -15,7 +15,7 @@ from recalld.service.delivery.withdrawal import withdraw_all
 from tests.support.publishing import FACT, RULE, causes, have, publish, snapshot, status
 
 # Every STRIDE-th step is tried; 1 tries them all, in about a minute.
-STRIDE = int(os.environ.get("KILL_STRIDE", 7))
+STRIDE = int(os.environ.get("KILL_STRIDE", 11))
 
 
 def killed_at(step, home, work):

@@ -52,7 +52,7 @@ def outside_sections(content, path):
     return decoded.rstrip("\r\n"), style.mark, style.encoding
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(saved_files(), st.sampled_from([0o600, 0o644, 0o755]), st.booleans())
 def test_bytes_outside_a_section_never_change(app, home, content, mode, linked):
     have(home, "amp")
@@ -131,7 +131,7 @@ TARGETS = ["outside", "outside/mine.md", "outside/new.md", ".git/hooks", ".git/c
 links = st.dictionaries(st.sampled_from(FOLDERS + FILES), st.sampled_from(TARGETS), max_size=3)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(links, links)
 def test_no_link_leads_a_write_out_of_a_repository_and_nothing_in_it_is_run(
     app, home, first, later

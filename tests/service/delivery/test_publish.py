@@ -208,6 +208,24 @@ def test_each_worktree_gets_the_brief_as_it_appears(app, home):
     assert (status(home, root), drifted(app)) == ("", set())
 
 
+def test_a_bare_repositorys_worktree_gets_the_files(app, home):
+    bare, tree = home.path / "shop.git", home.path / "main"
+    home.git(home.path, "clone", "-q", "--bare", home.repository(), bare)
+    home.git(bare, "worktree", "add", "-q", tree, "main")
+    assert (may_write(app, str(bare)), may_write(app, str(tree))) == (False, True)
+    assert publish(app, tree).delivered == {"claude": {"ag-001"}}
+    assert (tree / "AGENT.md").exists()
+    assert status(home, tree) == ""
+
+
+def test_a_folder_linked_out_of_the_project_is_one_problem_and_is_not_imported(app, home):
+    root = home.repository()
+    (root / ".amp").symlink_to(home.write("elsewhere/remember/MEMORY.md", "Mine.\n").parents[1])
+    (problem,) = publish(app, root).problems
+    assert problem.cause.startswith(f"{root}/.amp leads out")
+    assert not (root / "AGENT.md").exists()
+
+
 def test_a_plain_folder_that_becomes_a_repository_stays_clean(app, home):
     root = home.write("notes/.keep", "").parent
     (root / ".keep").unlink()
