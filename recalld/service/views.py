@@ -11,7 +11,7 @@ from recalld.files.render.memory import (
     render_episodes,
     render_memory,
 )
-from recalld.files.render.views import Cluster, Entry, ProjectView, weakness
+from recalld.files.render.views import Cluster, Entry, ProjectView, shorten, weakness
 from recalld.ledger import life
 from recalld.ledger.reach import Reach, words_may_enter
 from recalld.masking import inert
@@ -26,6 +26,7 @@ from recalld.store.turns import StoredTurn
 
 _CLUSTERS_SHOWN = 200
 _ERRORS_SHOWN = 3
+_THEME = 70  # characters
 
 
 def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
@@ -123,7 +124,7 @@ def _cluster(
     actions = [_inert_action(stored.turn.action) for stored in quotable[:10] if stored.turn.action]
     signals = Counter(signal for stored in local for signal in stored.assessment.signals)
     return Cluster(
-        theme=entries.slug_in(key, quotable),
+        theme=_theme(key, quotable),
         artifact=entry.rule.kind if entry else "episode",
         confidence=life.confidence(
             evidence.sessions, app.settings.rules, entry.rule if entry else None
@@ -144,8 +145,16 @@ def _episode(stored: StoredTurn) -> Episode:
     if stored.turn.action:
         action = _inert_action(stored.turn.action)
         details.append(f"Just before: {action.tool} {action.target} ({action.result})")
-    theme = entries.slug_in(stored.cluster, [stored]).replace("-", " ")
-    return Episode(stored.turn.at, f"Correction: {theme}", tuple(details), "friction")
+    title = f"Correction: {_theme(stored.cluster, [stored])}"
+    return Episode(stored.turn.at, title, tuple(details), "friction")
+
+
+def _theme(cluster: str, quotable: Sequence[StoredTurn]) -> str:
+    # A slug of near-repeats has dropped words such as "not", and could say the opposite.
+    if keys.is_repeats(cluster) and quotable:
+        first = quotable[-1]
+        return shorten(entries.quote(first.assessment.instruction or first.turn.typed), _THEME)
+    return entries.slug_in(cluster, quotable).replace("-", " ")
 
 
 def _inert_action(action: Action) -> Action:

@@ -29,7 +29,7 @@ class Entry:
     @property
     def label(self) -> str:
         """The rule, or a placeholder that is only ever listed and never loaded."""
-        return self.rule.text or f"(not worded yet) {self.slug.replace('-', ' ')}"
+        return self.rule.text or f"(not worded yet) about {self.slug.replace('-', ', ')}"
 
     @property
     def is_loaded(self) -> bool:
