@@ -12,7 +12,7 @@ from recalld.files.render.memory import (
     render_memory,
 )
 from recalld.files.render.views import Cluster, Entry, ProjectView, shorten, weakness
-from recalld.ledger import life
+from recalld.ledger import keys, life
 from recalld.ledger.reach import Reach, words_may_enter
 from recalld.masking import inert
 from recalld.records import Action, BriefLine, Episode, Rule
