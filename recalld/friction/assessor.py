@@ -15,6 +15,7 @@ from recalld.records import Assessment, Turn
 
 # Lengths in tokens. The longer a message, the likelier that a cue in it is an aside.
 _TERSE, _SHORT, _LONG = 30, 45, 110
+_LONGEST_REPEAT = 70
 
 # Groups of the general cues, from those that leave no doubt down to a mere tone of criticism.
 _PLAIN_REACTIONS = ACCUSATIONS | {"curse", "fix_failed"}
@@ -44,7 +45,8 @@ class Assessor:
         reacts = screened or bool(lesson) or _reacts_plainly(reading)
         # An objection that comes with a rule of the person's own is friction, however calm.
         instruction = ""
-        if not lesson and (reacts or _objects(reading)):
+        may_repeat = not lesson and 0 < len(reading.text.tokens) <= _LONGEST_REPEAT
+        if may_repeat and (reacts or _objects(reading)):
             instruction = lexical.instruction(turn.typed) or ""
         friction = reacts or bool(instruction)
         return Assessment(
@@ -53,7 +55,7 @@ class Assessor:
             severe=friction and is_severe(found),
             signals=found,
             lesson=lesson,
-            terms=lexical.terms(instruction or turn.typed) if friction and not lesson else (),
+            terms=lexical.terms(instruction or turn.typed) if friction and may_repeat else (),
             instruction=instruction,
             worth_judging=worth_judging or friction or "preference" in reading.said,
         )

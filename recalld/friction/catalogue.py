@@ -71,27 +71,27 @@ class Catalogue:
         `admits` says whether a kind of pattern (cues, topics, after_success) counts for this text.
         """
         votes: Counter[str] = Counter()
-        found = list(self._matcher.search(text))
-        ruled_out = {slug for (slug, kind), _, _ in found if kind == "unless"}
-        for (slug, kind), pattern, _ in found:
-            if slug in ruled_out or not admits(kind):
-                continue
-            if not self._lessons[slug].has_slot:
-                votes[slug] += _VOTES[kind]
-            elif name := next(filter(_is_name, pattern.captures(text)), None):
-                votes[f"{slug}:{name}"] += _VOTES[kind]
-        ranked = [lesson for lesson, _ in votes.most_common()]
-        return sorted(ranked, key=lambda lesson: lesson.partition(":")[0] in self._bundled)
+        for kind in filter(admits, _VOTES):
+            for slug, pattern, _ in self._matchers[kind].search(text):
+                if not self._lessons[slug].has_slot:
+                    votes[slug] += _VOTES[kind]
+                elif name := next(filter(_is_name, pattern.captures(text)), None):
+                    votes[f"{slug}:{name}"] += _VOTES[kind]
+        ruled_out = self._matchers["unless"].labels(text) if votes else set()
+        ranked = [lesson for lesson, _ in votes.most_common() if _slug(lesson) not in ruled_out]
+        return sorted(ranked, key=lambda lesson: _slug(lesson) in self._bundled)
 
     @cached_property
-    def _matcher(self) -> Matcher[tuple[str, str]]:
+    def _matchers(self) -> dict[str, Matcher[str]]:
         parser = Parser(self._lists)
-        return Matcher(
-            ((lesson.slug, kind), pattern)
-            for lesson in self.lessons
+        return {
+            kind: Matcher(
+                (lesson.slug, pattern)
+                for lesson in self.lessons
+                for pattern in _parse(parser, lesson, kind)
+            )
             for kind in _KINDS
-            for pattern in _parse(parser, lesson, kind)
-        )
+        }
 
     def _add(self, file: str, data: Json) -> None:
         add_words(self._lists, read_words(file, data))
@@ -102,7 +102,7 @@ class Catalogue:
 
         def teaches(message: str, *, generously: bool) -> bool:
             found = self.match(Text(prose(message)), lambda kind: generously or kind == "cues")
-            return any(match.partition(":")[0] == lesson.slug for match in found)
+            return lesson.slug in map(_slug, found)
 
         parser = Parser(self._lists)
         for kind in _KINDS:
@@ -149,6 +149,10 @@ def _parse(parser: Parser, lesson: Lesson, kind: str) -> list[Pattern]:
             )
         found += patterns
     return found
+
+
+def _slug(lesson: str) -> str:
+    return lesson.partition(":")[0]
 
 
 def _is_name(slot: str) -> bool:
