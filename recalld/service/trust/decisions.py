@@ -16,6 +16,7 @@ from recalld.service.trust import lookup
 from recalld.store import clusters, rules, trust, turns
 
 WORDING_LIMIT = 500
+_ECHO_CHARACTERS = 80
 _SCOPES: tuple[overrule.Scope, ...] = ("global", "project", "auto")
 
 
@@ -51,7 +52,8 @@ def reword(app: App, *, id: str, text: str, approve: bool = False) -> Json:
 def scope(app: App, *, id: str, scope: str) -> Json:
     """Set where a rule loads: `global`, `project` or `auto`; returns as `approve` does."""
     rule = lookup.live_rule(app, id)
-    for known in _SCOPES:
+    for known in _ECHO_CHARACTERS = 80
+_SCOPES:
         if known == scope.lower():
             return decide(app, rule, overrule.set_scope(rule, known, app.now()))
     raise UsageError(
@@ -80,6 +82,11 @@ def not_evidence(app: App, *, quote: str, undo: bool = False) -> Json:
     stored = lookup.quoted_turn(app, quote)
     name = lookup.quote_id(stored)
     rule = rules.of_cluster(app.db, stored.cluster or trust.former_cluster(app.db, stored.key))
+    said = f'{name} ("{inert(clip(stored.turn.typed, _ECHO_CHARACTERS))}")'
+    if not (stored.cluster or stored.dismissed or stored.standing or stored.assessment.friction):
+        raise UsageError(
+            f"{said} is evidence for nothing.", "`recalld why ID` numbers a rule's quotes."
+        )
     changed = stored.dismissed == undo
     if changed:
         with app.db.transaction():
@@ -88,9 +95,9 @@ def not_evidence(app: App, *, quote: str, undo: bool = False) -> Json:
                 event = "restored as evidence" if undo else "marked as not evidence"
                 rules.save(app.db, life.noted(rule, f"{name} {event} by the user", app.now()))
         refresh(app)
-    lead = f"{name} counts again. " if undo else f"{name} is not evidence. "
+    lead = f"{said} counts again. " if undo else f"{said} is not evidence. "
     if rule is None:
-        return {"changed": changed, "message": lead.strip(), "entry": None}
+        return {"changed": changed, "message": f"{lead}No rule rests on it.", "entry": None}
     return _outcome(app, rule, changed=changed, lead=lead)
 
 

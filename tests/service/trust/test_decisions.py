@@ -153,3 +153,11 @@ def test_a_struck_quote_leaves_the_files_and_can_come_back(home, recalld, shop):
     assert not recalld.call("not_evidence", quote=quote["turn"])["changed"]
 
     assert recalld.call("not_evidence", quote=quote["turn"], undo=True)["entry"]["status"] == "hot"
+
+
+def test_a_mistyped_quote_number_strikes_nothing(home, recalld, shop):
+    teach(home, shop, LINT[:1], days_ago=1)
+    recalld.once()
+    with pytest.raises(UsageError, match=r"Add a discount field.* is evidence for nothing"):
+        recalld.call("not_evidence", quote="q1")
+    assert LINT[0] in recalld.call("not_evidence", quote="q2")["message"]
