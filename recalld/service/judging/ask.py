@@ -3,9 +3,10 @@
 Only the calling thread touches the store, and it does not take the lock while a call runs.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic
+from itertools import islice
+from typing import Any, Generic, Protocol, TypeVar
 
 from recalld.judge import budget
 from recalld.judge.question import (
@@ -25,6 +26,14 @@ from recalld.service.judging import pacing, privacy
 from recalld.store import judging
 
 
+class Work(Protocol):
+    @property
+    def question(self) -> Question[Any]: ...
+
+
+W = TypeVar("W", bound=Work)
+
+
 @dataclass
 class _Call(Generic[A]):
     question: Question[A]
@@ -42,6 +51,27 @@ def ask(app: App, question: Question[A], *, projects: Iterable[str]) -> A | None
         return None
     outcome = ask_together(app, [question])[0]
     return None if isinstance(outcome, ModelError) else outcome
+
+
+def work_through(
+    app: App, plan: Callable[[], Iterable[W]], apply: Callable[[W, object], None]
+) -> None:
+    """Ask what `plan` gives, a wave at a time, until it gives nothing or a wave gets no answer.
+
+    Each wave is planned afresh, so it knows what the last one taught. `apply` is given every
+    outcome of `ask_together`. Both run with the lock held.
+    """
+    answered = True
+    while answered and not app.stopping.is_set():
+        with app.exclusive():
+            wave = list(islice(plan(), app.settings.model.concurrency))
+        if not wave:
+            return
+        outcomes = ask_together(app, [work.question for work in wave])
+        answered = any(isinstance(outcome, Answer) for outcome in outcomes)
+        with app.exclusive(), app.db.transaction():
+            for work, outcome in zip(wave, outcomes, strict=True):
+                apply(work, outcome)
 
 
 def ask_together(app: App, questions: Sequence[Question[A]]) -> list[A | ModelError | None]:

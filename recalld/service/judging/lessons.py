@@ -10,7 +10,7 @@ from recalld.ledger import keys
 from recalld.service.app import App
 from recalld.service.clustering import is_common, merge_clusters
 from recalld.service.judging import privacy
-from recalld.service.judging.ask import ask_together
+from recalld.service.judging.ask import work_through
 from recalld.store import judging, rules, turns
 
 
@@ -40,18 +40,11 @@ def comparisons(app: App) -> Iterator[Comparison]:
 
 
 def merge_paraphrases(app: App) -> None:
-    answered = True
-    while answered:
-        with app.exclusive():
-            wave = list(comparisons(app))[: app.settings.model.concurrency]
-        if not wave:
-            return
-        answers = ask_together(app, [comparison.question for comparison in wave])
-        answered = any(isinstance(answer, Duplicates) for answer in answers)
-        with app.exclusive(), app.db.transaction():
-            for comparison, answer in zip(wave, answers, strict=True):
-                if isinstance(answer, Duplicates):
-                    _apply(app, comparison, answer)
+    def apply(comparison: Comparison, outcome: object) -> None:
+        if isinstance(outcome, Duplicates):
+            _apply(app, comparison, outcome)
+
+    work_through(app, lambda: comparisons(app), apply)
 
 
 def _apply(app: App, comparison: Comparison, answer: Duplicates) -> None:

@@ -13,7 +13,7 @@ from recalld.judge.question import BadAnswerError, Question
 from recalld.records import Assessment
 from recalld.service.app import App
 from recalld.service.judging import lessons, pacing, privacy
-from recalld.service.judging.ask import ask_together
+from recalld.service.judging.ask import work_through
 from recalld.store import judging, turns
 from recalld.store.turns import StoredTurn
 
@@ -30,21 +30,14 @@ class Batch:
 
 def judge(app: App, *, eager: bool) -> None:
     """Judge waiting turns, a wave of calls at a time, until they or the budget run out."""
-    answered = True
-    while answered and not app.stopping.is_set():
-        with app.exclusive():
-            at_once = app.settings.model.concurrency
-            wave = list(batches(app, at_once, eager=eager))
-        if not wave:
-            return
-        answers = ask_together(app, [batch.question for batch in wave])
-        answered = any(isinstance(answer, Verdicts) for answer in answers)
-        with app.exclusive(), app.db.transaction():
-            for batch, answer in zip(wave, answers, strict=True):
-                if isinstance(answer, Verdicts):
-                    _apply(app, batch, job.rulings(answer, len(batch.turns), batch.known))
-                elif isinstance(answer, BadAnswerError):
-                    _apply(app, batch, {})
+
+    def apply(batch: Batch, outcome: object) -> None:
+        if isinstance(outcome, Verdicts):
+            _apply(app, batch, job.rulings(outcome, len(batch.turns), batch.known))
+        elif isinstance(outcome, BadAnswerError):
+            _apply(app, batch, {})
+
+    work_through(app, lambda: batches(app, app.settings.model.concurrency, eager=eager), apply)
 
 
 def batches(app: App, most: int, *, eager: bool, preview: bool = False) -> Iterator[Batch]:

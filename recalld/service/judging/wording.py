@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from recalld.judge.jobs import wording as job
 from recalld.judge.jobs.quoting import addresses_judge
@@ -12,7 +11,7 @@ from recalld.ledger import keys
 from recalld.records import Phrasing, Rule
 from recalld.service.app import App
 from recalld.service.judging import lessons, pacing, privacy
-from recalld.service.judging.ask import ask_together
+from recalld.service.judging.ask import work_through
 from recalld.service.ledger import offer_phrasing
 from recalld.store import clusters, judging, rules, turns
 from recalld.store.turns import StoredTurn
@@ -29,20 +28,14 @@ class Batch:
 
 def word(app: App) -> bool:
     """Ask for the words that rules are waiting for. True if any were offered to the ledger."""
-    offered, answered = False, True
-    while answered:
-        with app.exclusive():
-            wave = list(islice(batches(app), app.settings.model.concurrency))
-        if not wave:
-            break
-        answers = ask_together(app, [batch.question for batch in wave])
-        answered = any(isinstance(answer, Wordings) for answer in answers)
-        with app.exclusive(), app.db.transaction():
-            for batch, answer in zip(wave, answers, strict=True):
-                if isinstance(answer, Wordings):
-                    for worded in answer.rules:
-                        offered |= _offer(app, batch.rules[worded.id - 1], worded.rule)
-    return offered
+    taken: list[bool] = []
+
+    def apply(batch: Batch, outcome: object) -> None:
+        if isinstance(outcome, Wordings):
+            taken.extend(_offer(app, batch.rules[one.id - 1], one.rule) for one in outcome.rules)
+
+    work_through(app, lambda: batches(app), apply)
+    return any(taken)
 
 
 def batches(app: App) -> Iterator[Batch]:
