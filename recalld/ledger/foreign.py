@@ -99,6 +99,7 @@ def as_rule(entry: Json, rule_id: str, cluster: str, project: str, now: float) -
         recurred_while_hot=_count(entry.get("recurred_while_hot")),
         failures=sum(attempt.outcome == "failed" for attempt in attempts),
         imported_from=project,
+        imported_recurrences=_count(entry.get("recurred_while_hot")),
         imported_sessions=max(_count(evidence.get("sessions")), 1),
         imported_until=min(last_seen or now, now),
         extra=_storable(_unknown_fields(entry, evidence), _DEPTH),

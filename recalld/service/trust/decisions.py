@@ -52,8 +52,7 @@ def reword(app: App, *, id: str, text: str, approve: bool = False) -> Json:
 def scope(app: App, *, id: str, scope: str) -> Json:
     """Set where a rule loads: `global`, `project` or `auto`; returns as `approve` does."""
     rule = lookup.live_rule(app, id)
-    for known in _ECHO_CHARACTERS = 80
-_SCOPES:
+    for known in _SCOPES:
         if known == scope.lower():
             return decide(app, rule, overrule.set_scope(rule, known, app.now()))
     raise UsageError(

@@ -122,6 +122,15 @@ def test_an_imported_rule_never_goes_global(home, recalld):
     assert RULE not in loaded(home.path)
 
 
+def test_earlier_recurrences_count_towards_a_failure(home, recalld):
+    shop = project_with(home, earlier_files(".amp/remember", entry(recurred_while_hot=1)))
+    recalld.once(directory=str(shop))
+    assert imported(shop)["recurred_while_hot"] == 1
+    teach(home, shop, LINT[:1])
+    recalld.once()
+    assert imported(shop)["status"] == "escalated"
+
+
 def test_two_projects_may_use_the_same_id(home, recalld):
     shop, blog = project_with(home, earlier_files(".amp/remember")), home.repository("blog")
     for name, text in earlier_files(".amp/remember", entry(rule="Be tidy."), memory="").items():
