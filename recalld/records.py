@@ -138,6 +138,7 @@ class Rule:
     imported_from: str = ""  # the project whose older ledger held it, and which it never leaves
     imported_sessions: int = 0  # conversations that another tool counted before `imported_until`
     imported_until: float = 0.0
+    imported_recurrences: int = 0  # those that it counted under the current attempt
     extra: Mapping[str, Any] = field(default_factory=dict)  # unknown fields of an imported entry
 
     @property

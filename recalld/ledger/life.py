@@ -61,6 +61,7 @@ def adopt(rule: Rule, phrasing: Phrasing, now: float) -> Rule:
         phrasing=phrasing,
         attempts=(*ended, attempt),
         recurred_while_hot=0,
+        imported_recurrences=0,
         needs_phrasing=False,
     )
 
@@ -125,7 +126,10 @@ def advance(
     if rule.status == "hot" and not earned:
         return _demote(rule, evidence, limits, now)
     if rule.status == "hot":
-        rule = _count_recurrences(rule, sum(exposures[: limits.recurrence_window]), limits, now)
+        # Another tool's recurrences are the oldest, and leave the window first.
+        imported = [True] * min(rule.imported_recurrences, limits.recurrence_window)
+        window = [*exposures, *imported][: limits.recurrence_window]
+        rule = _count_recurrences(rule, sum(window), limits, now)
         for phrasing in phrasings:
             # Another near-repeat of the person's sentence is no different way to say it.
             if phrasing.wording != "own":

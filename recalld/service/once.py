@@ -6,13 +6,14 @@ from pathlib import Path
 
 from recalld.errors import RecalldError
 from recalld.files import text
-from recalld.files.render.report import Report, Tally, render_quiet, render_report
+from recalld.files.render.report import CANDIDATES_SHOWN, Report, Tally, render_quiet, render_report
+from recalld.files.render.views import candidates
 from recalld.records import Json
 from recalld.service import reconfiguring, views
 from recalld.service.app import App
 from recalld.service.consolidate import active_projects, consolidate
 from recalld.service.delivery.publish import quotes_withheld
-from recalld.service.entries import all_entries
+from recalld.service.entries import all_entries, entry_of
 from recalld.service.ingest import ingest
 from recalld.service.judging import steps as judging
 from recalld.service.ledger import update_ledger
@@ -25,6 +26,7 @@ from recalld.service.publishing import (
 )
 from recalld.service.recording import admitted_project
 from recalld.service.stashes import steps as stashes
+from recalld.service.stated import steps as stated
 from recalld.store import backup, memories, problems, projects, rules
 from recalld.store.database import Database
 
@@ -65,11 +67,15 @@ def _visit(app: App, directory: str) -> None:
 
 def _summary(app: App, run: Run, started: float) -> Report:
     entries = all_entries(app, quoted=False)
+    # Only the few candidates that are shown need their evidence, for the keywords of the unworded.
+    shown = {entry.rule.id for entry in candidates(entries)[:CANDIDATES_SHOWN]}
+    entries = [entry_of(app, each.rule) if each.rule.id in shown else each for each in entries]
     summary = Report(app.now(), entries, newly_hot(entries, started))
     summary.stashes = [name for names in run.stashes.values() for name in names]
     summary.taken_in = [
         _about(project, line) for project, lines in run.taken_in.items() for line in lines
     ]
+    summary.doubtful_claims = len(stated.waiting(app))
     reports = run.reports.values()
     facts, episodes = memories.totals(app.db)
     summary.facts = Tally(facts, sum(report.facts.new for report in reports))

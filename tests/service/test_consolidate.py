@@ -133,7 +133,9 @@ def test_recurrences_far_apart_do_not_fail_a_rule(home, recalld, shop):
 
 def test_a_repeated_instruction_loads_in_the_persons_own_words(home, recalld, shop):
     teach(home, shop, [OWN] * 5, days_ago=1)
-    recalld.once()
+    report = recalld.once()
+    assert "- Facts: 1 (1 new)" in report
+    assert "- Antigens: 0 high" in report
     rule = recalld.rule()
     assert (rule["status"], rule["kind"], rule["scope"]) == ("hot", "fact", "project")
     assert "put database migrations in the db/changes folder" in loaded(shop)
@@ -146,7 +148,7 @@ def test_a_repeated_instruction_loads_in_the_persons_own_words(home, recalld, sh
 
 def test_a_complaint_that_is_no_instruction_waits_for_words(home, recalld, shop):
     teach(home, shop, ["no, the sidebar colour is wrong on the invoice page"] * 6, days_ago=1)
-    recalld.once()
+    assert "(not worded yet), about: sidebar" in recalld.once()
     assert (recalld.rule()["status"], recalld.rule()["rule"]) == ("observing", "")
     assert "sidebar" not in loaded(shop) + remembered(shop, "BRIEF.md")
 

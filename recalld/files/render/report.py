@@ -10,7 +10,7 @@ from recalld.masking import inert, printable
 from recalld.records import Problem
 
 QUIET = "nothing to consolidate"
-_CANDIDATES = 5
+CANDIDATES_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,7 @@ class Report:
     created_guide: bool = False
     notes: list[str] = field(default_factory=list)  # what was left out or alone, and why
     problems: Sequence[Problem] = ()
+    doubtful_claims: int = 0
     dry_run: bool = False
 
 
@@ -51,6 +52,7 @@ def render_report(report: Report) -> str:
         *_section("Files removed", [inert(name) for name in report.removed]),
         *_section("Left out", [_one_line(note) for note in report.notes]),
         *_section("Problems", problem_lines(report.problems)),
+        *_section("Said once", _claim_lines(report.doubtful_claims)),
         *_candidate_blocks(report.entries),
     )
 
@@ -78,15 +80,13 @@ def _section(title: str, lines: Sequence[str]) -> list[str]:
 
 
 def _summary(report: Report) -> list[str]:
-    tiers = Counter(
-        entry.confidence
-        for entry in report.entries
-        if entry.is_candidate or entry.rule.status == "hot"
-    )
+    tiers = Counter(entry.tier for entry in report.entries)
+    learnt = [entry.rule.id for entry in report.entries if entry.is_fact]
+    facts, new_facts = len(learnt), len(set(learnt) & set(report.newly_hot))
     names = f" ({', '.join(map(inert, report.stashes))})" if report.stashes else ""
     return [
         f"Stashes read: {len(report.stashes)}{names}",
-        f"Facts: {report.facts.total} ({report.facts.new} new)",
+        f"Facts: {report.facts.total + facts} ({report.facts.new + new_facts} new)",
         f"Episodes: {report.episodes.total} ({report.episodes.new} new)",
         f"Antigens: {tiers['high']} high, {tiers['medium']} medium, {tiers['low']} low",
         f"Newly hot: {', '.join(report.newly_hot) or 'none'}",
@@ -127,6 +127,10 @@ def _request(entry: Entry) -> str:
     return ""
 
 
+def _claim_lines(waiting: int) -> list[str]:
+    return [f"Waiting in `recalld review`: {plural(waiting, 'claim')}"] if waiting else []
+
+
 def _candidate_blocks(entries: Sequence[Entry]) -> list[str]:
     waiting = candidates(entries)
     if not waiting:
@@ -134,8 +138,8 @@ def _candidate_blocks(entries: Sequence[Entry]) -> list[str]:
     lines = [f"{entry.rule.id}: {entry.label} ({_sessions(entry)})" for entry in waiting]
     return [
         "## Candidates to approve",
-        "Step through them with `recalld review`, or load one with `recalld approve ID`.",
-        bullets(lines[:_CANDIDATES]),
+        "Step through them with `recalld review`, or load a worded one with `recalld approve ID`.",
+        bullets(lines[:CANDIDATES_SHOWN]),
     ]
 
 

@@ -29,7 +29,8 @@ class Entry:
     @property
     def label(self) -> str:
         """The rule, or a placeholder that is only ever listed and never loaded."""
-        return self.rule.text or f"(not worded yet) about {self.slug.replace('-', ', ')}"
+        about = f", about: {', '.join(self.hints)}" if self.hints else f": {self.slug}"
+        return self.rule.text or f"(not worded yet){about}"
 
     @property
     def is_loaded(self) -> bool:
@@ -38,6 +39,21 @@ class Entry:
     @property
     def names_a_failure(self) -> bool:
         return self.is_warned_of and self.rule.status == "escalated" and bool(self.rule.text)
+
+    @property
+    def tier(self) -> Confidence | None:
+        """The list of antigens that shows it, if any does."""
+        if self.is_loaded:
+            return "high" if self.rule.kind == "antigen" else None
+        if not self.is_candidate:
+            return None
+        # Whatever its evidence, an entry that waits for words or approval is not loaded.
+        return "low" if self.confidence == "low" else "medium"
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether it is loaded as a line under Facts."""
+        return self.names_a_failure or (self.is_loaded and self.rule.kind == "fact")
 
     @property
     def is_candidate(self) -> bool:
