@@ -23,6 +23,10 @@ AGENT_MD_SECTIONS = {
     sections.GUIDE: f"Consult the standards guide when you build something new.\n@{GUIDE}\n",
     sections.KEPT_IMPORT: "@CLAUDE.md\n",
 }
+AGENT_MD_MENTIONS = {
+    sections.MEMORY: f"The project's memory is in `{MEMORY}`, to read only when needed.\n",
+    sections.GUIDE: f"Consult the standards guide, `{GUIDE}`, when you build something new.\n",
+}
 
 
 def global_brief(paths: Paths) -> Path:

@@ -60,12 +60,23 @@ class Plan:
         self._real = site.survey.real
         self._always_read: set[Path] = set()
 
-    def add_agent_md(self, *, shared: bool) -> None:
-        """Import the memory and the guide, where each is there and inside the project."""
+    def add_agent_md(self, entries: Sequence[Entry], *, shared: bool) -> None:
+        """Import the memory and the guide, where each is there and inside the project.
+
+        They are only mentioned if a link or an import takes the file to another agent, which
+        would otherwise load the quotes and the rules that are not hot.
+        """
         path = self.site.root / layout.AGENT_MD
+        routes = (entry.route(self.site) for entry in entries)
+        is_borrowed = any(
+            self._real(path) in self._reached(route)
+            for route in routes
+            if route.follows_imports and path not in route.loads
+        )
+        bodies = layout.AGENT_MD_MENTIONS if is_borrowed else layout.AGENT_MD_SECTIONS
         for name, imported in ((sections.MEMORY, layout.MEMORY), (sections.GUIDE, layout.GUIDE)):
             if self.site.read(self.site.root / imported):
-                self._offer_section(path, name, layout.AGENT_MD_SECTIONS[name], shared=shared)
+                self._offer_section(path, name, bodies[name], shared=shared)
 
     def add_team_sections(self) -> None:
         """Put the lines that are not personal in the tracked AGENTS.md and CLAUDE.md."""
@@ -232,6 +243,12 @@ class Plan:
             if follows_imports:
                 queue += islice(self._imports(path, content), MAX_IMPORTED_FILES)
         return reading
+
+    def _reached(self, route: Route) -> set[Path]:
+        """The real path of each file that an agent is pointed to, even if it is yet to be made."""
+        reading = self._reading(route.loads, follows_imports=True)
+        imported = (file for real in reading for file in self._imports(real, reading[real]))
+        return set(map(self._real, (*route.loads, *imported)))
 
     def _imports(self, importer: Path, content: str) -> Iterator[Path]:
         for line in sections.unfenced_lines(content):

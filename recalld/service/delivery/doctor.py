@@ -67,7 +67,7 @@ def _project(app: App, project: str, found: list[Problem]) -> Json:
     try:
         if not reason:
             probe(Path(project))
-            view = views.project_view(app, project, quoted=False)
+            view = views.project_view(app, project, quoted=not places.quotes_withheld(app, project))
             lines = [*views.project_lines(app, project, view), *stated.brief_lines(app, project)]
             lines = _selected(app, lines)
             logs = cursors.counts_in(app.db, project)

@@ -18,6 +18,7 @@ class Published:
     created_guide: bool = False
     dropped: list[BriefLine] = field(default_factory=list)  # did not fit in the brief
     delivered: Mapping[Agent, frozenset[str]] = field(default_factory=dict)  # rule ids
+    skips_changed: bool = False  # since the last publishing, so there is something to report
     worth_retrying: bool = False
 
     def add(self, project: str, outcome: Outcome) -> None:

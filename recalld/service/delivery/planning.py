@@ -32,7 +32,7 @@ def plan_project(app: App, project: str, lines: Sequence[BriefLine], survey: Sur
     placed = _placed(app, project)
     main = Plan(Site(app.paths, survey, project, root), lines, placed)
     shared = is_shared(app, project)
-    main.add_agent_md(shared=shared)
+    main.add_agent_md(agents, shared=shared)
     # Only in the main checkout: git will not remove a worktree with changes in it.
     if shared:
         main.add_team_sections()

@@ -185,5 +185,6 @@ def _tally(plans: list[Plan], failed: set[Path], result: Published) -> None:
 
 def _remember(app: App, project: str, survey: Survey, result: Published) -> None:
     survey.accept(result.written)
+    result.skips_changed = set(result.skipped) != set(written.skipped(app.db, project))
     retry_at = app.now() + RETRY_SECONDS if result.worth_retrying else None
     written.save_survey(app.db, project, survey.stamps, retry_at, result.skipped)

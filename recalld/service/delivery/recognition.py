@@ -103,7 +103,8 @@ def _is_own(path: Path, name: str, body: str) -> bool:
     if name == sections.PERSONAL:
         return brief.SIGNATURE in body
     # Another tool writes the same sections. A team's section may be a teammate's.
-    return body == layout.AGENT_MD_SECTIONS.get(name) and _has_notice(path.parent)
+    usual = (layout.AGENT_MD_SECTIONS.get(name), layout.AGENT_MD_MENTIONS.get(name))
+    return body in usual and _has_notice(path.parent)
 
 
 def _folders_for(entry: Written) -> list[Path]:

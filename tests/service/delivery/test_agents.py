@@ -103,6 +103,19 @@ def test_a_note_in_claude_local_md_is_sent_only_to_other_worktrees(app, home):
     assert (holding(root, HABIT), holding(linked, HABIT)) == ({"CLAUDE.local.md"}, {RULES_FILE})
 
 
+@pytest.mark.parametrize("tie", ["link", "import"])
+def test_an_agent_md_that_claude_code_reads_imports_no_memory(app, home, tie):
+    root = home.repository()
+    home.write(root / "CLAUDE.md", "Mine.\n" if tie == "link" else "@AGENT.md\n")
+    if tie == "link":
+        (root / "AGENT.md").symlink_to("CLAUDE.md")
+    publish(app, root)
+    assert "MEMORY:START" in (root / "AGENT.md").read_text()
+    assert "@.amp" not in (root / "AGENT.md").read_text()
+    assert holding(root) == {RULES_FILE}
+    assert publish(app, root).written == []
+
+
 def test_one_global_file_linked_for_every_agent_gets_one_section(app, home):
     have(home, "codex", "gemini", "opencode")
     users = home.write(".claude/CLAUDE.md", "Mine.\n")

@@ -1,5 +1,5 @@
 from tests.support.daemon import running
-from tests.support.lessons import UV, loaded, teach
+from tests.support.lessons import OWN, UV, loaded, teach
 from tests.support.publishing import have, snapshot, worktree
 from tests.support.transcripts import ClaudeLog, CodexLog
 
@@ -17,7 +17,7 @@ def problems(findings):
 
 def learnt(home, recalld, files=None):
     root = home.repository(files=files)
-    teach(home, root, [UV] * 5)
+    teach(home, root, [OWN] * 5)
     recalld.once()
     return root
 
@@ -54,6 +54,14 @@ def test_each_agent_that_goes_without_is_named_with_the_fix(home, recalld):
         "GEMINI.md is tracked by git",
     ):
         assert expected in problems(findings)
+
+
+def test_a_teams_section_counts_as_loaded(home, recalld):
+    have(home, "codex")
+    home.configure('[projects]\nshared = ["~/src/shop"]')
+    root = learnt(home, recalld, {"AGENTS.md": "Ours.\n"})
+    shown = {(row["file"], row["state"]) for row in rows(recalld.call("doctor")).values()}
+    assert shown == {(str(root / "AGENTS.md"), "loaded")}
 
 
 def test_the_cut_at_32_kib_is_named(home, recalld):

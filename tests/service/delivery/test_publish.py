@@ -107,7 +107,9 @@ def test_a_new_agent_md_keeps_claude_md_loading_for_amp(app, home):
 
 def test_a_tracked_file_is_edited_only_where_it_has_the_markers(app, home):
     plain = home.repository("plain", {"AGENT.md": "Mine.\n"})
-    assert "AGENT.md is tracked by git" in causes(publish(app, plain).skipped)
+    result = publish(app, plain)
+    assert "AGENT.md is tracked by git" in causes(result.skipped)
+    assert (result.skips_changed, publish(app, plain).skips_changed) == (True, False)
     assert status(home, plain) == ""
 
     pair = "<!-- MEMORY:START -->\n{}\n<!-- MEMORY:END -->\nMine.\n"
