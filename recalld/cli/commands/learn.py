@@ -1,6 +1,5 @@
 """`recalld learn`."""
 
-import os
 import select
 import sys
 from dataclasses import asdict
@@ -11,6 +10,7 @@ import typer
 from recalld.cli import client
 from recalld.cli.output import AsJson, print_json, say, warn
 from recalld.cli.piped import read_input
+from recalld.cli.whereabouts import working_directory
 from recalld.errors import UsageError
 from recalld.records import Json
 
@@ -46,9 +46,9 @@ def learn(
     }
     lessons = [given] if any(given.values()) else _piped(wait=bool(source))
     if lessons:
-        result = client.call("learn", directory=os.getcwd(), lessons=lessons)
+        result = client.call("learn", directory=working_directory(), lessons=lessons)
     else:
-        result = client.call("learn_conversation", directory=os.getcwd())
+        result = client.call("learn_conversation", directory=working_directory())
     if as_json:
         print_json(result)
     else:

@@ -12,6 +12,7 @@ from recalld.cli import client
 from recalld.cli.keyboard import Keyboard
 from recalld.cli.output import AsJson, print_json, say, warn
 from recalld.cli.piped import read_input
+from recalld.cli.whereabouts import working_directory
 from recalld.errors import UsageError
 from recalld.records import Json
 
@@ -154,18 +155,17 @@ def check(
     if file == before == "-":
         raise UsageError("Only one of the two texts can come from stdin.", "Name a file.")
     text, old = read_input(file), read_input(before) if before else ""
+    here = Path(working_directory())
     path = Path(os.path.abspath(before if file == "-" and before else file))
     # The folders above the one that we are in say nothing about a file.
-    name = (
-        path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else Path(*path.parts[-2:])
-    )
+    name = path.relative_to(here) if path.is_relative_to(here) else Path(*path.parts[-2:])
     if axioms.is_memory(name) and (rejection := axioms.check(text, old, log=axioms.is_log(path))):
         say(str(rejection))
         raise typer.Exit(1)
 
 
 def _call(method: str, **params: object) -> Any:
-    result = client.call(method, directory=os.getcwd(), **params)
+    result = client.call(method, directory=working_directory(), **params)
     if isinstance(result, dict) and "refused" in result:
         warn(result["refused"])
         raise typer.Exit(1)

@@ -7,6 +7,7 @@ import typer
 
 from recalld.cli import client
 from recalld.cli.output import AsJson, print_json, say, warn
+from recalld.cli.whereabouts import working_directory
 from recalld.errors import UsageError
 from recalld.paths import Paths
 
@@ -26,7 +27,7 @@ def voice(
     """Show how you talk to agents: your phrases, what dissatisfies you, your aims and style."""
     if directory and not os.path.isdir(directory):
         raise UsageError(f"There is no folder {directory}.", "Give a project's path.")
-    chosen = os.path.abspath(directory) if directory or project else ""
+    chosen = os.path.abspath(directory or working_directory()) if directory or project else ""
     profile = client.call("voice", directory=chosen)
     if as_json:
         print_json(profile)

@@ -1,6 +1,7 @@
 import codecs
 import json
 import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ import pytest
 
 from recalld.errors import RecalldError
 from tests.support.daemon import running
+from tests.support.home import RECALLD
 from tests.support.judge import ScriptedJudge
 from tests.support.lessons import all_text
 from tests.support.secrets import leaks, secret_shapes
@@ -287,6 +289,12 @@ def test_bad_arguments_get_one_line(home, shop):
     assert "Run this inside a project" in home.run("note", "Always sign tags", expect=1).stderr
     assert "tech-stack" in shop.run("note", "Always sign tags", "--to", "../x", expect=2).stderr
     assert shop.daily == ""
+
+
+def test_a_deleted_directory_is_named_as_the_cause(home):
+    script = 'mkdir gone && cd gone && rmdir ../gone && "$0" log Anything'
+    done = subprocess.run(["sh", "-c", script, RECALLD], capture_output=True, text=True)
+    assert "The current directory no longer exists" in done.stderr
 
 
 def test_search_covers_all_memory_and_forget_supersedes(recalld, shop, call):
