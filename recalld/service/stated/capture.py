@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from recalld.friction.prose import sentences
+from recalld.ledger import keys
 from recalld.ledger.reach import Reach
 from recalld.memory import cues, references, triggers
 from recalld.memory.statements import probes, relation
@@ -200,6 +201,9 @@ def _loaded_in(app: App, project: str) -> Iterator[tuple[str, str]]:
         evidence = clusters.evidence(app.db, rule.cluster)
         if project in evidence.projects or ledger.reach_of(app, rule, evidence) != Reach.SEEN:
             yield from ((rule.id, sentence) for sentence in sentences(rule.text))
+            # A rule about a tool is hedged in its wording, but comes down to this.
+            if tool := keys.lesson_of(rule.cluster).partition(":")[2]:
+                yield rule.id, f"Use {tool}"
 
 
 def _object(app: App, turn: StoredTurn, subject: str) -> None:
