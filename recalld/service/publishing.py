@@ -98,8 +98,8 @@ def _publish_project(app: App, project: Project, run: Run) -> None:
     published = delivery.publish_project(app, path, views.documents(app, view), lines)
     _record(app, path, published)
     troubles_changed = troubles != problems.of_area(app.db, area_of(path))
-    changed = published.written or troubles_changed or run.taken_in.get(path)
-    if project.published and not changed:
+    news = published.written or published.skips_changed or run.taken_in.get(path)
+    if project.published and not (news or troubles_changed):
         return
     report = _project_report(app, project, view, _files_report(app, published))
     report.stashes += run.stashes.get(path, ())
