@@ -70,6 +70,8 @@ def _cut_word(text: str, harmless: str) -> int:
 
 
 def _well_formed(text: str) -> str:
+    if text.isascii():
+        return text
     try:
         text.encode()
     except UnicodeEncodeError:
@@ -96,13 +98,13 @@ _PLACES = {
         r"(?s:(?!-----).)++(?=-----END)|(?:(?:\s|\\[rn])++[A-Za-z0-9+/=]{16,}+)++)",
         r"(?<![\w+/=])(?P<secret>[A-Za-z0-9+/=]++)\s{1,4}-----END [A-Z0-9 ]{0,30}PRIVATE KEY",
     ),
-    "@": (
+    "://": (
         r"://[^\s:/\[]{0,100}:(?!\d{1,5}[/?#])(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])",
         r"://(?P<secret>[\w-]{16,200}+)@",
-        r":(?P<secret>[^\s:]{1,200})@tcp\(",
     ),
+    "@tcp(": (r":(?P<secret>[^\s:]{1,200})@tcp\(",),
     "hooks": (r"hooks(?:\.slack\.com/[a-z]{1,12}|(?<=/api/webhooks))/(?P<secret>[\w/-]{16,}+)",),
-    "=": (r"[?&-][Ss]ig(?:nature)?=(?P<secret>[\w%+/=-]{16,}+)",),
+    "sig": (r"[?&-][Ss]ig(?:nature)?=(?P<secret>[\w%+/=-]{16,}+)",),
     "authorization": (
         r"(?i)authorization[\"']?[ \t]{0,4}[:=,][ \t]{0,4}[\"']?"
         r"(?:bearer|basic|token|bot|apikey)[ \t]{1,4}(?P<secret>[\w.~+/=|:-]{8,}+)",

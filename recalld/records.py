@@ -21,7 +21,8 @@ Wording = Literal["catalogue", "slot", "own", "model", "user", "imported"]
 
 DAY = 86_400.0
 TEXT_LIMIT = 2_000  # characters kept of what a person typed
-CONTEXT_LIMIT = 400  # characters kept of each piece of the agent's text around it
+CONTEXT_LIMIT = 400  # characters kept of what came before it
+RESPONSE_LIMIT = 140  # and of the reply and thinking: an agent that admits a fault does so at once
 
 
 @dataclass(frozen=True, slots=True)

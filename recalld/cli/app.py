@@ -1,5 +1,6 @@
 """The command tree, gathered from the modules in `commands/`."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -52,4 +53,5 @@ def run() -> None:
         command = context.command_path if context else "recalld"
         raise UsageError(error.format_message(), f"See `{command} --help`.") from None
     sys.stdout.flush()  # now, so that a closed pipe reaches the caller's handler
+    gc.freeze()  # or the exit would first look through every object for garbage
     sys.exit(code)

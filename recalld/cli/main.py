@@ -4,6 +4,7 @@
 without importing typer. Anything else, their `--help` included, goes to the full command line.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -48,6 +49,7 @@ def _run(arguments: list[str]) -> int:
 
             lifecycle.run()
         case _:
+            gc.set_threshold(50_000)  # a command ends before its little garbage could matter
             from recalld.cli import app
 
             app.run()

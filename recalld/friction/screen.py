@@ -19,10 +19,10 @@ from recalld.errors import SetupError
 from recalld.friction.cues import cues
 from recalld.friction.matching import Text
 from recalld.friction.signals import STOPS, Reading
+from recalld.records import RESPONSE_LIMIT
 
 VERSION = 1
 _REMARK = 15  # tokens; a cue counts for less in a message longer than this
-_RESPONSE = 140  # characters; an agent that admits a fault does so at once
 _CALM = frozenset({"approval", "enquiry", "plan", "proposal", "request", "task"})
 _SHAPES = {
     "shouting": re.compile(r"[A-Z]{3} [A-Z]{3}"),
@@ -102,7 +102,7 @@ def _number(value: object) -> float:
 
 
 def _response_cues(response: str) -> set[str]:
-    return cues("response").labels(Text(response[:_RESPONSE])) if response else set()
+    return cues("response").labels(Text(response[:RESPONSE_LIMIT])) if response else set()
 
 
 def _context(reading: Reading, signals: tuple[str, ...]) -> set[str]:

@@ -27,7 +27,7 @@ _BOOKKEEPING = (
 
 # Inside a JSON string every quote is escaped, so these cannot match what a message merely quotes.
 _HEAD = rb"""
-    \{"parentUuid":[^,]*+,"isSidechain":false,(?:"type":"system"|[^{]*+
+    \{"parentUuid":[^,]*+,"isSidechain":false,(?:[^{]*+
     (?: (?<="message":)\{(?!"model":"<)[^\[]*+
         (?: (?<="role":"assistant","content":)\[\{"type":"
             (?: (?P<call>tool_use")
@@ -39,7 +39,7 @@ _HEAD = rb"""
         )
       | (?<="type":"progress","data":)
       | (?<="attachment":)\{"type":"(?!queued_command|instructions)
-    ))
+    ) | [^{]*?"type":"system")
   | \{"type":"(?:%b)"
 """ % (SOME_TEXT, "|".join(_BOOKKEEPING).encode())
 _ANOTHER_BLOCK = b'},{"type":"'

@@ -11,7 +11,7 @@ from typing import Literal, Self
 
 from recalld.logs.prompts import split_pastes
 from recalld.masking import clip, clip_end
-from recalld.records import CONTEXT_LIMIT, TEXT_LIMIT, Action, Agent, Json, Session, Turn
+from recalld.records import CONTEXT_LIMIT, RESPONSE_LIMIT, TEXT_LIMIT, Action, Agent, Json, Session, Turn
 
 Result = Literal["ok", "error", "rejected", "interrupted", "unknown"]
 Via = Literal["prompt", "queued", "rejection"]
@@ -92,13 +92,13 @@ class Dialogue:
         self._agent_moves()
         self._words, self._words_are_masked = text, False
         if turn := self.unanswered:
-            turn["reply"] = clip(text, CONTEXT_LIMIT)
+            turn["reply"] = clip(text, RESPONSE_LIMIT)
             self._drafts.setdefault(turn["id"], turn)
             self.unanswered = None
 
     def thought(self, text: str) -> None:
         if (turn := self.unanswered) and "thinking" not in turn and (text := text.strip()):
-            turn["thinking"] = clip(text, CONTEXT_LIMIT)
+            turn["thinking"] = clip(text, RESPONSE_LIMIT)
             self._drafts.setdefault(turn["id"], turn)
 
     def called(self, call_id: str, tool: str, target: str) -> None:

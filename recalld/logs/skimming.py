@@ -9,14 +9,15 @@ Skimming never changes the turns. A `Layout` matches only the exact bytes that a
 a line with other spacing, key order or line end is simply decoded.
 """
 
+import re
 from collections.abc import Mapping
 
 from recalld.logs.fields import decode
-from recalld.logs.reader import Reader
+from recalld.logs.reader import Layout, Reader
 from recalld.records import Json
 
 Block = bytes | bytearray
-_Held = list[tuple[str, int, int]]  # the group that each line matched, and its bounds
+_Line = re.Match[bytes]  # its group is the line's kind, and `pos` and `endpos` are its bounds
 
 # The groups that a layout may have, and what a line of each tells. Clients tell some things twice.
 _TELLS = {
@@ -27,37 +28,37 @@ _TELLS = {
     "ran": "call",
     "success": "success",
 }
-_CLOSING_BRACE = ord("}")
+_NEWLINE, _CLOSING_BRACE = b"\n}"
+_NO_LAYOUT = Layout(re.compile(b"(?!)"))
 
 
 def read_lines(reader: Reader, block: Block, start: int, stop: int, limit: int) -> None:
     """Read `block[start:stop]`, which is whole lines, each ending in a newline."""
-    match = reader.layout.head.match if reader.layout else None
-    exceptions = reader.layout.exceptions if reader.layout else {}
-    find = block.find
-    held: _Held = []
+    layout = reader.layout or _NO_LAYOUT
+    find, match, exceptions = block.find, layout.head.match, layout.exceptions
+    held: list[_Line] = []
     wanted = _wanted(reader)
     end = start - 1
     while (start := end + 1) < stop:
-        end = find(b"\n", start, stop)
+        end = find(_NEWLINE, start)
         if end - start > limit:
             reader.tally.oversized += 1
             continue
-        if match and block[end - 1] == _CLOSING_BRACE and (head := match(block, start, end)):
-            if not (group := head.lastgroup):
-                continue
-            line = (group, start, end)
-            if not (wanted and (group in wanted or _is_exception(exceptions, block, *line))):
-                held.append(line)
-                continue
-        if (record := _decode(reader, block[start:end])) is not None:
+        line = match(block, start, end)
+        if (
+            line
+            and block[end - 1] == _CLOSING_BRACE
+            and not (wanted and (line.lastgroup in wanted or _is_exception(exceptions, line)))
+        ):
+            held.append(line)
+        elif (record := _decode(reader, block[start:end])) is not None:
             if held:
-                _release(reader, exceptions, block, held)
+                _release(reader, exceptions, held)
             reader.read(record)
             if reader.is_finished:
                 return
             wanted = _wanted(reader)
-    _release(reader, exceptions, block, held)
+    _release(reader, exceptions, held)
 
 
 def _wanted(reader: Reader) -> tuple[str, ...]:
@@ -69,22 +70,21 @@ def _wanted(reader: Reader) -> tuple[str, ...]:
     return ()
 
 
-def _is_exception(
-    exceptions: Mapping[str, bytes], block: Block, group: str, start: int, end: int
-) -> bool:
-    return group in exceptions and block.find(exceptions[group], start, end) >= 0
+def _is_exception(exceptions: Mapping[str, bytes], line: _Line) -> bool:
+    sign = exceptions.get(line.lastgroup or "")
+    return sign is not None and line.string.find(sign, line.end(), line.endpos) >= 0
 
 
-def _release(reader: Reader, exceptions: Mapping[str, bytes], block: Block, held: _Held) -> None:
+def _release(reader: Reader, exceptions: Mapping[str, bytes], held: list[_Line]) -> None:
     """Go back until the last words and the last call are found, and act on what matters."""
     missing = {"words", "call"}
     records: list[Json | None] = []
-    for group, start, end in reversed(held):
-        tells = _TELLS[group]
-        if tells == "success" and "call" not in missing:
+    for line in reversed(held):
+        tells = _TELLS.get(line.lastgroup or "")
+        if not tells or (tells == "success" and "call" not in missing):
             continue
-        if tells in missing or _is_exception(exceptions, block, group, start, end):
-            if (record := _decode(reader, block[start:end])) is not None:
+        if tells in missing or _is_exception(exceptions, line):
+            if (record := _decode(reader, line.string[line.pos : line.endpos])) is not None:
                 records.append(record)
                 missing.discard(tells)
             if not missing:

@@ -98,6 +98,8 @@ class Database:
         self.execute("PRAGMA journal_mode = WAL")
         # A power cut may lose the last commits but never half of one, and the logs are read again.
         self.execute("PRAGMA synchronous = NORMAL")
+        # Each checkpoint waits for the disk, so a first read should make few.
+        self.execute("PRAGMA wal_autocheckpoint = 8000")
         self.execute("PRAGMA secure_delete = ON")
         self.execute("PRAGMA foreign_keys = ON")
         for version in range(self.value("PRAGMA user_version") + 1, VERSION + 1):

@@ -34,11 +34,11 @@ class _Pickler(pickle.Pickler):
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # reading makes many objects, and few cycles
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
     assessor_sources, limit = inbox.get()
     assessor = build_assessor(**assessor_sources)
-    gc.freeze()  # or each full collection would walk the screen's weights
     while True:
         _Pickler(sys.stdout.buffer).dump(jobs.run(inbox.get(), assessor.assess, limit))
         sys.stdout.buffer.flush()
