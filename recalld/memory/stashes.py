@@ -38,8 +38,16 @@ _STATED = re.compile(
     r"|以后|永远|始终|决定",
     re.I,
 )
-_REPORTS_THE_PAST = re.compile(
-    r"(?:we )?(?:always|never) (?:\w{2,}[^e]ed|got|ran|found|saw|had|did|was|were|mind)\b", re.I
+# "Never got it to build" and "Always fails on the second run" give no order.
+_ONLY_REPORTS = re.compile(
+    r"(?:we )?(?:always|never) (?:\w{2,}[^e]ed|\w+[^aisu\W]s|got|ran|found|saw|had|has|did|is|was"
+    r"|were|mind)\b",
+    re.I,
+)
+_PERSONAL = re.compile(
+    r"\b(?:user|I|me|my|he|his|she|her|prefer\w*|(?:dis)?likes|hates|repl(?:y|ies)|tone)\b"
+    r"|我(?!们)|用户|偏好",
+    re.I,
 )
 _PASSING = re.compile(
     r"[?？]|~~|\b(?:for now|for the (?:moment|time being)|temporar|today|tomorrow|yesterday|"
@@ -103,6 +111,11 @@ def as_fact(text: str, limit: int) -> str:
     return fact
 
 
+def is_personal(fact: str) -> bool:
+    """Whether a fact may be about one person, and so is not for a file that a team shares."""
+    return bool(_PERSONAL.search(fact))
+
+
 def as_bullets(texts: Iterable[str]) -> tuple[str, ...]:
     bullets = (_line(text, BULLET_CHARACTERS) for text in texts)
     return tuple(dict.fromkeys(filter(None, bullets)))[:MOST_BULLETS]
@@ -130,7 +143,7 @@ def _stated(statement: Statement, limit: int) -> Iterable[str]:
             sentence = sentence[asked.end() :]
         elif statement.kind == "next" or not _STATED.match(sentence):
             continue
-        if not (_PASSING.search(sentence) or _REPORTS_THE_PAST.match(sentence)):
+        if not (_PASSING.search(sentence) or _ONLY_REPORTS.match(sentence)):
             yield from [sentence] if _stands_alone(sentence, limit) else []
 
 

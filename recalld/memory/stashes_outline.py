@@ -18,9 +18,14 @@ Kind = Literal["open", "decided", "lesson", "next", "detail", "outcome", "tried"
 # The first that matches a heading gives its kind, so "Open decisions" is open and not decided.
 _KINDS: dict[Kind, str] = {
     "open": r"\b(?:open|pending|question|undecided|unresolved|needed|to (?:make|decide)|option|"
-    r"alternative|rejected|considered|propos|ideas?\b|reverted|supersed|obsolete)|待定|问题",
-    "decided": r"\b(?:decision|decided|preference|correction|remember|convention|agreed|"
-    r"constraint|rules?\b|facts?\b)|决定|决策|偏好|约定|记住|纠正",
+    r"alternative|rejected|considered|propos|ideas?\b|reverted|supersed|obsolete|deferred|"
+    r"postponed|abandoned|ruled out|out of scope)|待定|问题",
+    # Only where the word heads the phrase: "Rules that are broken" lists no rules.
+    "decided": r"\b(?:decided|agreed|remember|(?:decision|preference|correction|convention|"
+    r"constraint|rule|fact)s?)(?: (?:made|taken|reached|log|record|learned|learnt|noted|stated|"
+    r"observed|given|received|established|discovered|this|that|so far|to (?:follow|keep)))?"
+    r"(?:$| ?[^\w ]| (?:and|about|on|for|from|in|with|by|regarding|today|session)\b)"
+    r"|决定|决策|偏好|约定|记住|纠正",
     "lesson": r"\b(?:gotcha|lesson|learn|pitfall|caveat|warning|insight|finding|takeaway|watch)"
     r"|教训|注意|坑",
     "next": r"\b(?:next|to.?do|remaining|follow.?up|resum)|下一步|待办",
@@ -33,6 +38,14 @@ _KINDS: dict[Kind, str] = {
     r"|目标|概要|摘要|总结|背景",
 }
 
+# What turns a list of decisions into its opposite, or into something that may not hold.
+_RESERVATION = re.compile(
+    r"\b(?:not|no|against|old|former|previous|earlier|later|next|future|upcoming|draft|bad|wrong|"
+    r"possible|tentative|temporar\w+|revisit\w*|reconsider\w*|review|hold|parked|dropped|"
+    r"discarded|disabled|broken|failed|failing|violated|reversed|unconfirmed|avoid)\b|n['’]t\b"
+    r"|不|未|暂|放弃|推迟",
+    re.IGNORECASE,
+)
 _HEADING = re.compile(r" {0,3}(#{1,6})(?!#)\s*(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,}|\*{3,}|_{3,})")
 _ALONE = re.compile(r"(?:\*\*|__)([^*_]{1,50})(?:\*\*|__):?|([^\W\d][\w /&'-]{0,30})[:：]")
@@ -59,6 +72,7 @@ _DATE_LINE = re.compile(
 )
 MOST_LINES = 2_000
 _TOP_LINES = 12
+_LOWEST_LEVEL = 7  # of a heading that is only bold, or a label
 _SHORT_LINE = 40
 
 
@@ -120,7 +134,7 @@ def without_date(text: str) -> str:
 @dataclass(slots=True)
 class _Block:
     text: str
-    level: int = 0  # of a heading, with 7 for one that is only bold or a label
+    level: int = 0  # of a heading
     indent: int | None = None  # of a list item or a table row
     unticked: bool = False
 
@@ -156,7 +170,7 @@ def _opening(line: str, following: str) -> _Block | None:
     if following[:1] in ("=", "-") and _UNDERLINE.fullmatch(following) and ":" not in line:
         return _Block(line, level=1 if following.startswith("=") else 2)
     if alone := _ALONE.fullmatch(line):
-        return _Block((alone[1] or alone[2]).rstrip(":："), level=7)
+        return _Block((alone[1] or alone[2]).rstrip(":："), level=_LOWEST_LEVEL)
     return _Block(line.lstrip("> ")) if _LABEL.fullmatch(_plain(line.lstrip("> "))) else None
 
 
@@ -168,11 +182,10 @@ def _statements(blocks: list[_Block]) -> Iterator[Statement]:
     sections: list[tuple[int, Kind]] = []
     margin: int | None = None
     for block in blocks:
-        if block.level:
-            sections = [section for section in sections if section[0] < block.level]
-            kind, parent = _kind(block.text), sections[-1][1] if sections else "other"
-            # What stands under "Open questions" stays open, whatever its subheading says.
-            sections.append((block.level, parent if parent == "open" or kind == "other" else kind))
+        if level := block.level or (_LOWEST_LEVEL if _leads_in_with_doubt(block) else 0):
+            sections = [section for section in sections if section[0] < level]
+            parent = sections[-1][1] if sections else "other"
+            sections.append((level, _kind_under(parent, block.text)))
             margin = None
             continue
         if block.indent is not None:
@@ -181,9 +194,23 @@ def _statements(blocks: list[_Block]) -> Iterator[Statement]:
         kind = "next" if block.unticked else sections[-1][1] if sections else "other"
         labelled = _LABEL.fullmatch(block.text)
         if labelled and _sets_kind(labelled[1], within=kind):
-            yield Statement(labelled[2], _kind(labelled[1]), labelled[1], nested)
+            yield Statement(labelled[2], _kind_under("other", labelled[1]), labelled[1], nested)
         elif block.text and not (date_in(block.text) and len(block.text) < _SHORT_LINE):
             yield Statement(block.text, kind, nested=nested)
+
+
+def _leads_in_with_doubt(block: _Block) -> bool:
+    """As in "We looked at all of these, and will not do them:", which heads a list."""
+    is_lead_in = block.indent is None and block.text.endswith((":", "："))
+    return is_lead_in and bool(_RESERVATION.search(block.text))
+
+
+def _kind_under(parent: Kind, heading: str) -> Kind:
+    kind = _kind(heading)
+    # What stands under "Open questions" stays open, whatever its subheading says.
+    if parent == "open" or ("decided" in (kind, parent) and _RESERVATION.search(heading)):
+        return "open"
+    return parent if kind == "other" else kind
 
 
 def _sets_kind(label: str, *, within: Kind) -> bool:

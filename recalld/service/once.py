@@ -8,6 +8,7 @@ from recalld.errors import RecalldError
 from recalld.files import text
 from recalld.files.render.report import CANDIDATES_SHOWN, Report, Tally, render_quiet, render_report
 from recalld.files.render.views import candidates
+from recalld.projects.repository import working_trees
 from recalld.records import Json
 from recalld.service import reconfiguring, views
 from recalld.service.app import App
@@ -59,7 +60,8 @@ def once(app: App, *, dry_run: bool = False, directory: str = "") -> Json:
 
 def _visit(app: App, directory: str) -> None:
     project = admitted_project(app, directory)
-    if project and any(Path(project, folder).is_dir() for folder in _MEMORY_FOLDERS):
+    trees = working_trees(Path(project)) if project else []
+    if project and any((tree / folder).is_dir() for tree in trees for folder in _MEMORY_FOLDERS):
         projects.mark_active(app.db, project, app.now())
         if not projects.get(app.db, project).published:
             projects.touch(app.db, project)

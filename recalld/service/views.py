@@ -15,6 +15,7 @@ from recalld.files.render.views import Cluster, Entry, ProjectView, shorten, wea
 from recalld.ledger import keys, life
 from recalld.ledger.reach import Reach, words_may_enter
 from recalld.masking import inert
+from recalld.memory.stashes import is_personal
 from recalld.records import Action, BriefLine, Episode, Rule
 from recalld.service import entries
 from recalld.service.app import App
@@ -74,11 +75,11 @@ def documents(app: App, view: ProjectView) -> dict[str, str]:
 def project_lines(app: App, project: str, view: ProjectView) -> list[BriefLine]:
     """The rules and facts of a project's brief. Those in the global one are not repeated."""
     own = [entry for entry in view.entries if not _is_global(app, entry)]
-    facts = memories.facts(app.db, project).values()
-    return [
-        *_rule_lines(app, own),
-        *(BriefLine(inert(fact.text), "fact", fact.confirmed) for fact in facts),
+    facts = [
+        BriefLine(inert(fact.text), "fact", fact.confirmed, personal=is_personal(fact.text))
+        for fact in memories.facts(app.db, project).values()
     ]
+    return [*_rule_lines(app, own), *facts]
 
 
 def global_lines(app: App) -> list[BriefLine]:

@@ -158,3 +158,46 @@ def test_any_note_gives_single_inert_lines(pieces):
     for line in (*facts_of(note, 180), *bullets_of(note), title_of(note, "note.md")):
         assert "\n" not in line
         assert "<!--" not in line
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "## Things we decided NOT to do",
+        "## Decisions deferred",
+        "## Decisions to revisit",
+        "## Decisions for later",
+        "## Previous decisions",
+        "## Lint rules disabled temporarily",
+        "## Business rules that misfire",
+        "## Pricing rules refactor",
+        "## Decisions\n### Won't do",
+        "## Decisions\nWe went through all of the following, and agreed against them:",
+        "**Decided against**",
+    ],
+)
+def test_a_heading_that_only_mentions_decisions_gives_no_fact(lead):
+    assert facts(f"# Billing work today\n\n{lead}\n- Delete the invoices table") == []
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Key Decisions Made",
+        "Decisions (2025-06-02)",
+        "Decisions & rationale",
+        "Decisions about billing",
+        "What we decided",
+        "Things to remember",
+        "User preferences",
+    ],
+)
+def test_a_heading_that_names_decisions_gives_facts(heading):
+    note = f"# Billing work today\n\n## {heading}\n- Keep invoices for ten years"
+    assert facts(note) == ["Keep invoices for ten years"]
+
+
+def test_a_report_that_opens_with_always_is_no_fact():
+    assert facts("Always fails on the second run. Always pass the locale.") == [
+        "Always pass the locale."
+    ]

@@ -20,7 +20,7 @@ none. Set each against KNOWN FACTS:
 - "new", with known_id 0: no known fact covers it.
 - "duplicate", with that fact's id: it says the same as a known fact.
 - "supersedes", with that fact's id: it updates or contradicts a known fact.
-Do not list a known fact that the note does not touch.
+List every known fact that the note states, and none that it does not touch.
 
 episode: a short title without a date, and 3 to 5 one-line bullets: the goal, what was tried, the \
 outcome, and the lesson. If ALREADY RECORDED has bullets, this note was edited: give no bullets \

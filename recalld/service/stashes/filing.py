@@ -3,7 +3,7 @@
 Code decides which of two facts stands. The later-dated note wins, whichever was read first.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from recalld.judge.jobs.stashes import Digest
@@ -20,12 +20,10 @@ def file_by_cues(app: App, stash: Stash, *, missed: bool = False) -> None:
     """File a stash without a model. `missed` says that one was asked, and gave no answer."""
     stated = extraction.facts_of(stash.outline, app.settings.files.fact_characters)
     before = memories.facts(app.db, stash.project)
-    for key, fact in before.items():
-        # An edit took this out of the note that stated it, and no later note has said it again.
-        withdrawn = fact.source == stash.path and fact.text not in stated
-        if withdrawn and stash.earlier.reader == "cues" and not _is_later(fact, stash):
-            memories.supersede_fact(app.db, stash.project, key, app.now())
     others = {key: fact.text for key, fact in before.items() if fact.text not in stated}
+    # Cues cannot tell whether a note still says what a model read in it.
+    if stash.earlier.reader == "cues":
+        _withdraw(app, stash, others)
     for text in stated:
         replaced = [key for key, old in others.items() if relation(text, old) == "contradicts"]
         _merge(app, stash, text, replaced)
@@ -36,22 +34,33 @@ def file_by_cues(app: App, stash: Stash, *, missed: bool = False) -> None:
 
 def file_digest(app: App, stash: Stash, digest: Digest, known: Sequence[int]) -> None:
     """File the model's reading. `known` holds the keys of the facts that it was shown."""
+    unstated = set(known)
     for stated in digest.facts[: extraction.MOST_FACTS]:
         related = [] if stated.relation == "new" else [known[stated.known_id - 1]]
+        unstated -= set(related)
         if stated.relation == "duplicate":
             memories.confirm_fact(app.db, stash.project, related[0], _stated_at(app, stash))
         elif text := extraction.as_fact(stated.text, app.settings.files.fact_characters):
-            _merge(app, stash, text, related)
+            unstated.discard(_merge(app, stash, text, related) or 0)
+    _withdraw(app, stash, unstated)
     title = extraction.as_title(digest.episode.title)
     title = title or extraction.title_of(stash.outline, stash.path)
     _close(app, stash, "model", title, extraction.as_bullets(digest.episode.bullets))
 
 
-def _merge(app: App, stash: Stash, text: str, replaced: Sequence[int]) -> None:
+def _withdraw(app: App, stash: Stash, unstated: Collection[int]) -> None:
+    """Of some facts that a stash does not state, drop those that came from it and no later one."""
+    for key, fact in memories.facts(app.db, stash.project).items():
+        if key in unstated and fact.source == stash.path and not _is_later(fact, stash):
+            memories.supersede_fact(app.db, stash.project, key, app.now())
+
+
+def _merge(app: App, stash: Stash, text: str, replaced: Sequence[int]) -> int | None:
+    """Add or confirm a fact. Returns the key of the one that it repeats, if any."""
     standing: Mapping[int, Fact] = memories.facts(app.db, stash.project)
     rivals = {key: standing[key] for key in replaced if key in standing}
     if any(_is_later(fact, stash) and fact.source != stash.path for fact in rivals.values()):
-        return
+        return None
     repeated = (
         key
         for key, fact in standing.items()
@@ -65,6 +74,7 @@ def _merge(app: App, stash: Stash, text: str, replaced: Sequence[int]) -> None:
         memories.add_fact(app.db, stash.project, Fact(text, at, stash.path), app.now())
     else:
         memories.confirm_fact(app.db, stash.project, same, at)
+    return same
 
 
 def _close(

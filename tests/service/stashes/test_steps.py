@@ -9,6 +9,7 @@ from recalld.service.once import once
 from tests.support.daemon import running
 from tests.support.home import eventually
 from tests.support.judge import ScriptedJudge
+from tests.support.publishing import worktree
 from tests.support.secrets import leaks, secret_shapes
 from tests.support.transcripts import ClaudeLog
 
@@ -222,3 +223,49 @@ def test_the_daemon_notices_a_new_stash(home, shop):
         shop.stash("queue.md", NOTE)
         eventually((shop.root / ".amp/remember/BRIEF.md").exists)
     assert shop.facts == [REDIS]
+
+
+def test_the_model_withdraws_what_it_does_not_find_in_the_note(home, shop):
+    shop.stash("queue.md", NOTE)
+    shop.stash("mail.md", "Date: 2025-03-01\n\nAlways sign the mail.")
+    shop.once()
+    signed = ("Always sign the mail.", "new", 0)
+    judge = ScriptedJudge(
+        home, stashes={"Retry": digest("Queue", (POSTGRES, "new", 0)), ".": digest("Mail", signed)}
+    )
+    shop.once()
+    assert sorted(shop.facts) == [signed[0], POSTGRES]
+
+    judge.script(stashes={".": digest("Queue")})
+    shop.stash("queue.md", NOTE.replace(REDIS, "None yet"))
+    shop.once()
+    assert shop.facts == [signed[0]]
+
+
+def test_a_stash_in_a_linked_worktree_is_read_once(home, shop):
+    tree = worktree(home, shop.root)
+    home.write(tree / ".amp/stash/queue.md", NOTE)
+    home.run("once", cwd=tree)
+    assert shop.facts == [REDIS]
+
+    shop.stash("queue.md", NOTE)
+    assert not shop.once()["changed"]
+
+
+def test_a_stash_in_an_excluded_worktree_is_not_read(home, shop):
+    tree = worktree(home, shop.root)
+    home.write(tree / ".amp/stash/queue.md", NOTE)
+    shop.stash("mail.md", "Always sign the mail.")
+    home.configure(f'[projects]\nexclude = ["{tree}"]')
+    shop.once()
+    assert shop.facts == ["Always sign the mail."]
+
+
+def test_a_personal_fact_stays_out_of_the_teams_file(home):
+    root = home.repository(files={"AGENTS.md": "Ours.\n"})
+    home.configure(f'[projects]\nshared = ["{root}"]')
+    home.write(root / ".amp/stash/queue.md", f"{NOTE}\nThe user prefers terse answers.")
+    home.run("once", cwd=root)
+    assert REDIS in (root / "AGENTS.md").read_text()
+    assert "terse" not in (root / "AGENTS.md").read_text()
+    assert "terse" in (root / ".amp/remember/BRIEF.md").read_text()
