@@ -15,6 +15,7 @@ from recalld.daemon.managers import Manager, find_manager
 from recalld.errors import RecalldError, UsageError
 from recalld.files import safe
 from recalld.judge.discovery import Offer, find_offers
+from recalld.masking import mask
 from recalld.paths import Paths
 from recalld.records import Json
 from recalld.service.delivery import setup
@@ -34,7 +35,8 @@ def install(paths: Paths, *, ask: bool, model: str | None, hook: bool, dry_run: 
 
     _show_plan(paths, settings, manager, model=model, hook=hook)
     if offer:
-        say(f"\n{offer.disclosure(settings.model)}")
+        cleared = dict.fromkeys(_outdated(settings, offer.backend), "")
+        say(f"\n{offer.disclosure(settings.model.model_copy(update=cleared))}")
     if dry_run:
         return
     if ask and not _confirm("\nInstall?"):
@@ -123,17 +125,30 @@ def _offer_model(paths: Paths, settings: Settings, *, ask: bool) -> Offer | None
     return None
 
 
+def _outdated(settings: Settings, backend: str) -> list[str]:
+    """The keys that were set for another back end, and would send this one's calls astray."""
+    if backend == "none" or settings.model.backend in ("none", backend):
+        return []
+    return [key for key in ("base_url", "api_key_env", "name") if getattr(settings.model, key)]
+
+
 def _record_model(paths: Paths, settings: Settings, values: Mapping[str, str]) -> None:
+    backend = values["backend"]
+    outdated = _outdated(settings, backend)
+
     def change(text: str | None) -> str:
         document = tomlkit.parse(text or "")
-        document.setdefault("model", tomlkit.table()).update(values)
+        table = document.setdefault("model", tomlkit.table())
+        table.update(values)
+        for key in outdated:
+            table.pop(key, None)
         return tomlkit.dumps(document)
 
     safe.edit(paths.config_file, change, within=safe.ANYWHERE)
-    backend = values["backend"]
     say(f'Set model.backend to "{backend}" in {paths.abbreviate(paths.config_file)}.')
-    if settings.model.name and backend not in ("none", settings.model.backend):
-        warn(f'model.name is still "{settings.model.name}". Check that {backend} knows it.')
+    for key in outdated:
+        was = getattr(settings.model, key)
+        say(f'Removed model.{key} = "{mask(was)}", which was for {settings.model.backend}.')
     with suppress(protocol.NotRunningError):
         protocol.request(paths.socket, "reload")
 

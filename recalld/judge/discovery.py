@@ -8,6 +8,7 @@ from pathlib import Path
 from recalld.config import ModelSettings
 from recalld.errors import RecalldError
 from recalld.judge.backends import access
+from recalld.masking import mask
 from recalld.paths import Paths
 
 # Each CLI's name, its maker, and where its installer puts it when that is not on PATH.
@@ -34,16 +35,19 @@ class Offer:
 
     def disclosure(self, settings: ModelSettings) -> str:
         """What the user agrees to by accepting."""
-        maker = CLIENTS[self.backend][1]
+        receiver = CLIENTS[self.backend][1]
+        if settings.base_url:
+            receiver = f"{mask(settings.base_url)} (model.base_url)"
+        model = f"the model {settings.name}" if settings.name else "that CLI's default model"
         return (
             f"recalld can learn your own lessons by asking {self.title} ({self.executable}).\n"
-            f"It would send to {maker}, under your login and with secrets masked:\n"
+            f"It would send to {receiver}, under your login and with secrets masked:\n"
             "  - short quotes of about half of the messages that you type to any agent,\n"
             "    each with a line of what the agent did just before and said just after\n"
             "  - your hand-over notes in .amp/stash/, and memory entries that need checking\n"
             "It never sends whole logs, or anything from a project in model.exclude.\n"
             f"It spends at most {settings.daily_tokens:,} tokens a day (model.daily_tokens).\n"
-            "It uses that CLI's default model. Set model.name to a mid-tier one to spend less.\n"
+            f"It uses {model}. Set model.name to a mid-tier one to spend less.\n"
             "`recalld once --dry-run` shows exactly what would be sent."
         )
 

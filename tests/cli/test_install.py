@@ -164,6 +164,19 @@ def test_a_model_is_turned_on_only_by_saying_so(home, programs, options, answers
     assert programs.calls() == []
 
 
+@pytest.mark.parametrize("before", ["openai", "none"])
+def test_quotes_go_only_where_the_offer_said(home, programs, before):
+    programs.add("claude")
+    server = "http://localhost:11434/v1"
+    config = home.configure(f'[model]\nbackend = "{before}"\nname = "x"\nbase_url = "{server}"\n')
+    said = home.run("install", "--yes", "--model", "claude").stdout
+
+    is_kept = "base_url" in tomllib.loads(config.read_text())["model"]
+    assert is_kept == (before == "none")
+    assert f"send to {server if is_kept else 'Anthropic'}" in said
+    assert server in said
+
+
 def test_a_model_that_is_not_installed_is_refused_before_any_write(home):
     assert (
         "`codex` is not on PATH" in home.run("install", "-y", "--model", "codex", expect=2).stderr
