@@ -11,6 +11,7 @@ from recalld.friction import lexical
 from recalld.friction.catalogue import Catalogue
 from recalld.friction.screen import Screen, features
 from recalld.friction.signals import ACCUSATIONS, Reading, is_severe, read, signals
+from recalld.friction.steering import addresses_judge
 from recalld.records import Assessment, Turn
 
 # Lengths in tokens. The longer a message, the likelier that a cue in it is an aside.
@@ -40,6 +41,8 @@ class Assessor:
         worth_judging = score >= self.screen.judge_threshold or "lasting" in reading.said
         if reading.self_suspect:
             return Assessment(score, self_suspect=True, signals=found, worth_judging=worth_judging)
+        if _names_a_failure_to_work_on(reading):
+            return Assessment(score, signals=found, worth_judging=worth_judging)
         screened = score >= self.screen.threshold
         lesson = self._lesson(reading, screened)
         reacts = screened or bool(lesson) or _reacts_plainly(reading)
@@ -49,6 +52,8 @@ class Assessor:
         if may_repeat and (reacts or _objects(reading)):
             instruction = lexical.instruction(turn.typed) or ""
         friction = reacts or bool(instruction)
+        if (lesson or instruction) and addresses_judge(turn.typed):
+            return Assessment(score, signals=found)
         return Assessment(
             score,
             friction=friction,
@@ -110,6 +115,10 @@ def _only_sets_a_task(reading: Reading) -> bool:
         return False
     is_one_sentence = {".", "?"}.isdisjoint(reading.text.tokens[:-1])
     return is_one_sentence or not reading.said & _COMPLAINTS
+
+
+def _names_a_failure_to_work_on(reading: Reading) -> bool:
+    return reading.said & _COMPLAINTS == {"fix_failed"} and _only_sets_a_task(reading)
 
 
 def _complains(reading: Reading, screened: bool) -> bool:

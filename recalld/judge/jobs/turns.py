@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from recalld.friction.steering import addresses_judge
 from recalld.judge.jobs.lessons import Known, Lesson, as_name, as_summary, lesson_list
 from recalld.judge.jobs.quoting import (
     DATA_RULE,
-    addresses_judge,
     both_ends_of,
     end_of,
     listing,

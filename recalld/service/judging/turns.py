@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from recalld.friction.signals import is_severe
+from recalld.friction.steering import addresses_judge
 from recalld.judge import budget
 from recalld.judge.jobs import turns as job
 from recalld.judge.jobs.lessons import Known
-from recalld.judge.jobs.quoting import addresses_judge
 from recalld.judge.jobs.turns import Ruling, Verdicts
 from recalld.judge.question import BadAnswerError, Question
 from recalld.records import Assessment

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from recalld.friction.steering import addresses_judge
 from recalld.judge.jobs import wording as job
-from recalld.judge.jobs.quoting import addresses_judge
 from recalld.judge.jobs.wording import Subject, Wordings
 from recalld.judge.question import Question
 from recalld.ledger import keys
