@@ -155,6 +155,7 @@ class Evidence:
     projects: tuple[str, ...] = ()
     severe: bool = False
     last_seen: float = 0.0
+    projectless: int = 0  # of the sessions, those whose log names no directory
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,8 +17,7 @@ def reach(rule: Rule, evidence: Evidence, settings: Settings, *, common: bool) -
     """`common` says that the rule's lesson has fixed wording in the catalogue."""
     if rule.imported_from or rule.scope == "project" or _is_private(rule):
         return Reach.SEEN
-    widespread = len(evidence.projects) >= settings.rules.global_projects
-    if not (rule.scope == "global" or common or widespread):
+    if not (rule.scope == "global" or common or _is_widespread(evidence, settings)):
         return Reach.SEEN
     walled = bool(settings.projects.groups) and not _is_fixed(rule)
     return Reach.EACH_PROJECT if walled or rule.vetoed_in else Reach.GLOBAL
@@ -33,6 +32,13 @@ def words_may_enter(rule: Rule, project: str, settings: Settings) -> bool:
     if rule.imported_from:
         return rule.imported_from == project
     return not _is_private(rule) and settings.projects.group_of(project) == rule.group
+
+
+def _is_widespread(evidence: Evidence, settings: Settings) -> bool:
+    """Conversations without a project count as one more, or suffice if they earn the rule alone."""
+    limits, projectless = settings.rules, evidence.projectless
+    is_earned_alone = projectless >= min(limits.hot_sessions, evidence.sessions or 1)
+    return is_earned_alone or len(evidence.projects) + bool(projectless) >= limits.global_projects
 
 
 def _is_fixed(rule: Rule) -> bool:

@@ -132,9 +132,10 @@ def former_clusters(db: Database, cluster: str) -> dict[str, int]:
 def recount(db: Database, cluster: str, rule: Rule | None) -> Evidence:
     """Sum a cluster's turns afresh, and keep the sum."""
     imported, imported_until = (rule.imported_sessions, rule.imported_until) if rule else (0, 0.0)
-    sessions, counted_before, severe, last_seen = db.execute(
-        "SELECT count(*), total(first <= ?), max(severe), max(last) FROM ("
-        " SELECT min(at) AS first, max(at) AS last, max(severe) AS severe FROM turns"
+    sessions, counted_before, projectless, severe, last_seen = db.execute(
+        "SELECT count(*), total(first <= ?), total(project = ''), max(severe), max(last) FROM ("
+        " SELECT min(at) AS first, max(at) AS last, max(severe) AS severe, max(project) AS project"
+        " FROM turns"
         f" WHERE {_IN_CLUSTER} GROUP BY conversation)",
         imported_until,
         cluster,
@@ -148,10 +149,13 @@ def recount(db: Database, cluster: str, rule: Rule | None) -> Evidence:
         projects=tuple(sorted(seen - {""})),
         severe=bool(severe),
         last_seen=max(last_seen or 0.0, imported_until),
+        projectless=int(projectless),
     )
     db.execute(
-        "UPDATE clusters SET sessions = ?, projects = ?, severe = ?, last_seen = ? WHERE key = ?",
+        "UPDATE clusters SET sessions = ?, projectless = ?, projects = ?, severe = ?, last_seen = ?"
+        " WHERE key = ?",
         evidence.sessions,
+        evidence.projectless,
         encode(evidence.projects),
         evidence.severe,
         evidence.last_seen,
@@ -168,7 +172,9 @@ def evidence(db: Database, cluster: str) -> Evidence:
     if row is None:
         return Evidence()
     seen = tuple(orjson.loads(row["projects"]))
-    return Evidence(row["sessions"], seen, bool(row["severe"]), row["last_seen"])
+    return Evidence(
+        row["sessions"], seen, bool(row["severe"]), row["last_seen"], row["projectless"]
+    )
 
 
 def swap_shown(db: Database, cluster: str, digest: str) -> str:

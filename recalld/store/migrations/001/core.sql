@@ -80,6 +80,7 @@ CREATE TABLE clusters (
     key TEXT PRIMARY KEY,
     changed INTEGER NOT NULL DEFAULT 1,
     sessions INTEGER NOT NULL DEFAULT 0,
+    projectless INTEGER NOT NULL DEFAULT 0,
     projects TEXT NOT NULL DEFAULT '[]',
     severe INTEGER NOT NULL DEFAULT 0,
     last_seen REAL NOT NULL DEFAULT 0,
