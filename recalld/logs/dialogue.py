@@ -11,7 +11,16 @@ from typing import Literal, Self
 
 from recalld.logs.prompts import split_pastes
 from recalld.masking import clip, clip_end
-from recalld.records import CONTEXT_LIMIT, RESPONSE_LIMIT, TEXT_LIMIT, Action, Agent, Json, Session, Turn
+from recalld.records import (
+    CONTEXT_LIMIT,
+    RESPONSE_LIMIT,
+    TEXT_LIMIT,
+    Action,
+    Agent,
+    Json,
+    Session,
+    Turn,
+)
 
 Result = Literal["ok", "error", "rejected", "interrupted", "unknown"]
 Via = Literal["prompt", "queued", "rejection"]

@@ -20,6 +20,11 @@ from recalld.records import Json
 _CONFIG = ".codex/config.toml"
 _KEY = "developer_instructions"
 _DEFAULT_CUT = 32 * 1024
+_MASKED = Hint(
+    f"Your own `{_KEY}` hold what looks like a secret, which is masked in this project's copy.",
+    "Move that line to ~/.codex/AGENTS.md.",
+    blocks=False,
+)
 
 
 def _in_project(site: Site) -> Route:
@@ -33,8 +38,10 @@ def _in_project(site: Site) -> Route:
         "Start `codex` there and choose to trust the folder.",
     )
 
-    wrap = partial(_as_setting, str(users.get(_KEY, "")))
-    config = [Carrier(config_file, wrap=wrap, caveat=None if trust == "trusted" else untrusted)]
+    users_own = str(users.get(_KEY, ""))
+    is_altered = mask(users_own) != users_own
+    caveat = untrusted if trust != "trusted" else _MASKED if is_altered else None
+    config = [Carrier(config_file, wrap=partial(_as_setting, users_own), caveat=caveat)]
     if not _takes_section(site, config_file):
         config = []
     document = Carrier(
@@ -42,7 +49,8 @@ def _in_project(site: Site) -> Route:
     )
     # Until the user has said whether to trust the project, only instruction files load. With
     # none there, an override hides nothing.
-    carriers = [document, *config] if not loads and not trust else [*config, document]
+    prefers_document = is_altered or not (loads or trust)
+    carriers = [document, *config] if prefers_document else [*config, document]
 
     limit = settings.get("project_doc_max_bytes")
     obstacle = Hint(

@@ -146,6 +146,8 @@ class Plan:
             if not (carrier.caveat and carrier.caveat.blocks):
                 got |= dict.fromkeys(missing, self._real(carrier.path))
             return Reach(entry.agent, entry.title, got, carrier.path, carrier.caveat or hint)
+        if got:
+            obstacles.insert(0, Hint(f"It gets only {len(got)} of {len(wanted)} lines.", ""))
         return Reach(entry.agent, entry.title, got, None, Hint.joined(obstacles))
 
     def _check(self, entry: Entry, route: Route, carrier: Carrier, lines: list[BriefLine]) -> None:
@@ -160,7 +162,8 @@ class Plan:
                 "before the brief would end.",
                 "Shorten the file, or put the RECALLD markers at its top (docs/files.md).",
             )
-        self._check_git(carrier.path, sections.PERSONAL, shared=False)
+        is_personal = all(line.personal for line in lines)
+        self._check_git(carrier.path, sections.PERSONAL, shared=False, shareable=not is_personal)
 
     def _with_section(self, path: Path, name: str, body: str) -> str:
         """A file's text with a section. Raises if it cannot be read or its markers are broken."""
@@ -169,7 +172,7 @@ class Plan:
             text.read(path, within=self.site.boundary(path)) or "", path, name, body
         )
 
-    def _check_git(self, path: Path, name: str, *, shared: bool) -> None:
+    def _check_git(self, path: Path, name: str, *, shared: bool, shareable: bool = True) -> None:
         """Raise if keeping a section in a file would show in `git status` against the promise."""
         survey, current = self.site.survey, self.site.read(path)
         is_marked = name in sections.bodies(current, path)
@@ -177,8 +180,8 @@ class Plan:
             if shared:
                 return
             start, end = (sections.marker(path, name, word) for word in ("START", "END"))
-            can_share = self.site.project and path.name in (layout.AGENT_MD, *_TEAM_FILES)
-            sharing = ", or list the project in projects.shared" if can_share else ""
+            is_teams = self.site.project and path.name in (layout.AGENT_MD, *_TEAM_FILES)
+            sharing = ", or list the project in projects.shared" if shareable and is_teams else ""
             raise LeftAloneError(
                 f"{path} is tracked by git, so it was left alone.",
                 f"Add the lines `{start}` and `{end}` to it{sharing}.",

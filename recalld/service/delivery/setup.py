@@ -14,7 +14,9 @@ from recalld.records import Json
 from recalld.service.app import App
 from recalld.service.delivery import config_edits
 from recalld.service.delivery.withdrawal import retract
-from recalld.store import projects, written
+from recalld.store import meta, projects, written
+
+_INSTALLED = "agents' configs edited"
 
 
 def plan(paths: Paths, settings: Settings) -> Json:
@@ -34,6 +36,7 @@ def setup_apply(app: App) -> Json:
             made.append(_described(agent, edit))
         except RecalldError as error:
             problems[edit.path] = _problem(str(edit.path), error)
+    meta.put(app.db, _INSTALLED, True)
     if made:
         projects.touch_all(app.db)
     return {"edits": made, "problems": list(problems.values())}
@@ -48,13 +51,18 @@ def setup_undo(app: App) -> Json:
             outcome = retract(app, entry.project, [entry])
             files += map(str, outcome.written)
             problems += (_problem(str(path), error) for path, error in outcome.failed.items())
-    # The journal may have been lost with the database.
+    if not meta.get(app.db, _INSTALLED, False):
+        files += _undo_without_journal(app)
+    return {"files": list(dict.fromkeys(files)), "problems": problems}
+
+
+def _undo_without_journal(app: App) -> Iterator[str]:
+    """The journal may have been lost with the database, so take out what `install` would add."""
     site = Site(app.paths, Survey())
     for edit in (edit for agent in in_use(site, None) for edit in agent.setup(site)):
-        with suppress(RecalldError):  # what stands in the way was reported above
+        with suppress(RecalldError):
             if config_edits.remove(app, "", edit.path, edit.keys, edit.value):
-                files.append(str(edit.path))
-    return {"files": list(dict.fromkeys(files)), "problems": problems}
+                yield str(edit.path)
 
 
 def _missing(paths: Paths, settings: Settings) -> Iterator[tuple[Entry, ConfigEntry]]:

@@ -7,6 +7,7 @@ import pytest
 
 from recalld.files import layout
 from recalld.records import BriefLine
+from recalld.service.delivery.doctor import doctor
 from recalld.service.delivery.publish import drifted, publish_global
 from recalld.service.delivery.setup import plan, setup_apply, setup_undo
 from tests.support.publishing import (
@@ -299,3 +300,30 @@ class TestShared:
         share(app, home, home.path / "elsewhere")
         publish(app, root)
         assert (holding(root), status(home, root)) == ({RULES_FILE}, "")
+
+
+@pytest.mark.parametrize("files", [{}, {"AGENTS.md": "Ours.\n"}])
+def test_codex_keeps_own_instructions_that_hold_a_secret_or_the_user_is_told(app, home, files):
+    root = home.repository(files=files)
+    trust(home, root, 'developer_instructions = "The test password is changeme123."')
+    publish(app, root)
+    problems = [problem["cause"] for problem in doctor(app, directory=str(root))["problems"]]
+    assert holding(root) - {RULES_FILE} == {".codex/config.toml" if files else "AGENTS.override.md"}
+    assert any("masked in this project's copy" in cause for cause in problems) == bool(files)
+
+
+def test_sharing_is_not_offered_as_the_way_to_deliver_a_personal_line(app, home):
+    have(home, "amp")
+    root = home.repository(files={"AGENTS.md": "Ours.\n"})
+    share(app, home, root)
+    said = causes(publish(app, root, (RULE, HABIT)).skipped)
+    assert "only 1 of 2 lines" in said
+    assert "projects.shared" not in said
+
+
+def test_uninstalling_leaves_an_entry_that_the_user_had_added(app, home):
+    mine = json.dumps({"instructions": [layout.BRIEF]})
+    config = home.write(".config/opencode/opencode.json", mine)
+    setup_apply(app)
+    setup_undo(app)
+    assert config.read_text() == mine
