@@ -88,7 +88,9 @@ _LABEL_HINTS = (
     *("密码", "口令", "密钥", "秘钥", "令牌"),
 )
 _QUOTED = r""""[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”"""
-_VALUE = rf"(?P<secret>{_QUOTED}|[!-~]++)"
+# Not Chinese, which puts no space after a value, nor typographic punctuation.
+_CHARACTER = r"[!-~\u00a1-\u1fff\u20a0-\u20cf]"
+_VALUE = rf"(?P<secret>{_QUOTED}|{_CHARACTER}++)"
 
 # In each, the group `secret` is masked whatever it looks like, unless it only refers to a secret.
 # They are listed under a piece of text that they cannot match without.
@@ -99,7 +101,9 @@ _PLACES = {
         r"(?<![\w+/=])(?P<secret>[A-Za-z0-9+/=]++)\s{1,4}-----END [A-Z0-9 ]{0,30}PRIVATE KEY",
     ),
     "://": (
-        r"://[^\s:/\[]{0,100}:(?!\d{1,5}[/?#])(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])",
+        # On the web, digits after the colon are a port, and an @ further on is part of the path.
+        r"://(?:(?<!http://)(?<!https://)[^\s:/\[]{0,100}:|[^\s:/\[]{0,100}:(?!\d{1,5}[/?#]))"
+        r"(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])",
         r"://(?P<secret>[\w-]{16,200}+)@",
     ),
     "@tcp(": (r":(?P<secret>[^\s:]{1,200})@tcp\(",),
@@ -118,6 +122,12 @@ _PLACES = {
     ),
     "redis-cli": (rf"redis-cli\b[^\n|;&]{{0,200}}? -a {_VALUE}",),
     "cred": (r"(?i)\bcred(?:ential)?s(?: are|:) [\w.@-]{1,60}(?::| / )(?P<secret>[!-~]{4,}+)",),
+    "password": (
+        r"(?i)(?<!\S)(?=[a-z]{0,60}[\d!#%&*@])(?P<secret>\S{6,200}+) (?:as|is) "
+        r"(?:the|my|your|our) (?:\w{1,20} )?password\b(?! \w+(?:ing|ion|er)\b| field)",
+        r"(?i)app password(?: is:?|:) (?P<secret>[a-z]{4}(?: [a-z]{4}){3})\b",
+    ),
+    "value:": (rf"name: \w{{0,60}}?(?:PASSWORD|SECRET|TOKEN|_KEY)\s{{1,40}}value: {_VALUE}",),
     "phrase": (
         r"(?i)(?:pass ?|seed |recovery )phrase(?: is|:) (?!(?:not|in|the|an?|wrong|\w+ed) )"
         r"(?P<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,23})\b",
@@ -133,21 +143,29 @@ _ASSIGNED = (
 )
 _SAID = (
     rf"(?i)(?P<label>{_LABEL})(?P<link>"
-    r"(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}?)?(?: (?:is|was|to|should be)|'s)(?: now)?:? "
+    r"(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}?)?"
+    r"(?: (?:is|was|to|should be)|'s)(?: now)?:?\s{1,4}"
     r"|(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}): "
     r"| ?(?:改成|改为|是|为)[:：]? ?| - | |(?<![ -~]))"
 )
+_LABELLED = rf"\\?({_QUOTED})|{_CHARACTER}{{1,200}}"
 # What people say of a password, as against what they say it is.
 _PREDICATE = (
     r"(?i)[a-z]{1,4}|[a-z]+(?:ed|ing|ly|ble|ive|ion|al|ent|ect|ful|less|ary|ory)|[a-z]+(?:-[a-z]+)"
     r"|(?:in)?(?:valid|secure)|wrong|empty|blank|false|string|hidden|shown|known|unknown|never"
     r"|always|still|already|right|there|their|which|where|under|inside|about|short|strong|plain"
-    r"|reset|field|input|login|value|unset|given|taken|written|broken|something|whatever|the\w+"
-    r"|(?:my|your|new|old|user)?_?(?:password|secret|token)\w*|match|change|store|check|should"
+    r"|reset|field|input|login|value|unset|given|taken|written|broken|something|whatever"
+    r"|(?:my|your|new|old|user)?_?(?:password|secret|token)[a-z_]*|the(?:n|m|re|se|y|irs?)"
+    r"|match|change|store|check|should"
 )
 _REFERENCE = (
-    r"\$[A-Z_]+|\$[a-z_]+|\$[{(].*|<.*|\{.*|%[\w(]+[%)]s?|\*+|[xX]+|\.\.\.|.*\[masked.*"
+    r"\$[A-Z_]+|\$[a-z_]*(?:_|pass|pw|secret|token|key|auth|cred|value)[a-z_]*|\$[{(].*"
+    r"|<.*>.*|<[A-Za-z_ -]*|\{.*|%[\w(]+[%)]s?|\*+|[xX]+|\.\.\.|.*\[masked.*"
     r"|(?:process\.env|os\.environ|self|this|req|config|settings|env)\b[.\[].*"
+)
+_NO_VALUE = (
+    r"(?i:true|false|null|none|undefined|str|string|(?:[\w.]*[._])?(?:password|secret))"
+    r"|[a-z]+(?:Password|Secret)"
 )
 _CODE = r"[A-Za-z_][\w.]*[(\[<](?:[\"'].*|[A-Za-z_.,]*[)\]>]*)|[A-Za-z_]+(?:\.[A-Za-z_]+)+|[~.]*/.*"
 
@@ -186,11 +204,11 @@ def _labelled_secret(text: str, at: int) -> tuple[int, int] | None:
     """Where the secret lies that a label such as `password` introduces, if it introduces one."""
     for phrase in (_ASSIGNED, _SAID):
         label = _pattern(phrase).match(text, at)
-        found = label and _pattern(rf"\\?({_QUOTED})|[!-~]{{1,200}}").match(text, label.end())
+        found = label and _pattern(_LABELLED).match(text, label.end())
         if not label or not found:
             continue
         quoted = found[1] is not None
-        value = found[1][1:-1] if quoted else _bare_value(found[0])
+        value = found[1][1:-1] if quoted else _bare_value(found[0], text[max(at - 40, 0) : at])
         if _is_labelled_secret(label, value, quoted):
             start = text.index(value, label.end())
             rest = _pattern(r"(?a)[\w+/=.-]*[\w=]").match(text, start + len(value))
@@ -198,9 +216,11 @@ def _labelled_secret(text: str, at: int) -> tuple[int, int] | None:
     return None
 
 
-def _bare_value(word: str) -> str:
+def _bare_value(word: str, before_label: str) -> str:
     """An unquoted value, without the punctuation or the next parameter that follows it."""
-    return _pattern(r"[&;,](?=[\w ]{1,30}=)|\\n").split(word)[0].strip("\"'`").rstrip(".,;:)}\"'`")
+    separators = "&;," if _pattern(r"[?&][\w.\[-]*$").search(before_label) else ";,"
+    value = _pattern(rf"[{separators}](?=[\w ]{{1,30}}=)|\\n").split(word)[0]
+    return value.strip("\"'`").rstrip(".,;:)}\"'`")
 
 
 def _is_labelled_secret(label: re.Match[str], value: str, quoted: bool) -> bool:
@@ -211,14 +231,18 @@ def _is_labelled_secret(label: re.Match[str], value: str, quoted: bool) -> bool:
     before = label.string[max(label.start() - 12, 0) : label.start()]
     exact = label.end("label") + 3 >= label.start("link")  # `password`, and not `password_field`
     is_password = exact and bool(_pattern(_PASSWORD).fullmatch(name))
-    is_password &= name != "pass" or before.endswith("_") or link == "="
+    if name == "pass" and not (before.endswith("_") or link == "="):
+        # "make the tests pass: nothing else", against "user admin, pass Spring2031!"
+        is_password &= bool(_pattern(r"(?=.*[A-Za-z])(?=.*\d)(?=.*[A-Z!#$%&*@]).{8}").match(value))
+    is_password |= exact and name == "secret" and before.endswith("_")
     is_code = not quoted and _pattern(_CODE).fullmatch(value) and not _looks_random(value)
     if is_code and not (is_password and link == "="):
         return False
 
     assigned = "=" in link or (quoted and ":" in link) or (link == " " and before.endswith("--"))
     if is_password:
-        return _is_password(value, link, certain=quoted or assigned)
+        is_variable = ":" in link and before.endswith("_") and label["label"].isupper()
+        return _is_password(value, link, certain=quoted or assigned or is_variable)
     named = name == "secret" or _pattern(r"(?i)(?:api|access|secret|auth)[_ -]?$|_$").search(before)
     if exact and named and (assigned or link.strip()) and len(value) >= 8 and " " not in value:
         is_setting = assigned and (quoted or name.upper() == label["label"])
@@ -229,7 +253,7 @@ def _is_labelled_secret(label: re.Match[str], value: str, quoted: bool) -> bool:
 
 def _is_password(value: str, link: str, *, certain: bool) -> bool:
     if certain:
-        return not _pattern(r"(?i)true|false|null|none|undefined|[\w.]*password").fullmatch(value)
+        return not _pattern(_NO_VALUE).fullmatch(value)
     if link.strip(" -"):  # "the password is ..."
         return not _pattern(_PREDICATE).fullmatch(value.rstrip("?!"))
     return len(value) >= 6 and _is_jumbled(value)

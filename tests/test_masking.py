@@ -18,6 +18,9 @@ ORDINARY = [
     "the password is wrong, and the token is expired",
     "the password field should be required; password reset is broken",
     "password: string",
+    "client_secret: str, and connect(password=db_password, client_secret=clientSecret)",
+    "mysql://app:$db_pass@db and password=<your password>",
+    "use bcrypt12 for the password hashing, and use argon2 as the password hasher",
     "password = os.environ['DB_PASSWORD']",
     "export API_KEY=$OPENAI_API_KEY",
     "const token = await getAccessToken(user)",
@@ -66,6 +69,10 @@ def test_the_words_around_a_secret_survive():
     assert mask(SHAPES["url"][0]) == "postgres://app:[masked]@db.example.com/shop"
     assert mask(SHAPES["query"][0]) == "https://example.com/v1?api_key=[masked]&page=2"
     assert mask(SHAPES["chinese"][0]) == "数据库密码是[masked]，别再问了"
+
+
+def test_a_password_may_end_in_its_label():
+    assert mask("DB_PASSWORD=shopdbpassword") == "DB_PASSWORD=[masked]"
 
 
 def test_half_an_emoji_is_repaired():
