@@ -165,6 +165,7 @@ class Fact:
     text: str
     confirmed: float
     source: str = ""
+    approved: bool = False  # which it needs to be under `rules.require_approval`
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,6 +64,7 @@ _RIVALS = tuple(
             "camelcase snake_case kebab-case pascalcase",
             "concise terse brief short verbose detailed long",
             "enabled disabled",
+            "before after",
             "main master develop trunk",
             "monday tuesday wednesday thursday friday saturday sunday",
         ),
@@ -97,6 +98,7 @@ class Statement:
     context: frozenset[str]
     values: frozenset[str]
     has_exception: bool
+    subject: str  # its first term
 
     @property
     def terms(self) -> frozenset[str]:
@@ -106,21 +108,8 @@ class Statement:
 @lru_cache(maxsize=512)
 def parse(text: str) -> Statement:
     claim = without_reason(text[:_LONGEST])[0]
-    wanted: set[str] = set()
-    refused: set[str] = set()
-    context: set[str] = set()
-    into = wanted
     words = tokens(claim)
-    for word in words:
-        if word in PUNCTUATION or word == "but":
-            into = wanted
-        elif word in _REFUSING:
-            into = refused
-        elif word in _PLACING or word in _EXCEPTING:
-            # In "prefers to rebase" nothing has been named yet for the rest to be the setting of.
-            into = context if (wanted or refused or word != "to") else into
-        elif word not in _EMPTY:
-            into.add(stem(word))
+    wanted, refused, context = _roles(words)
     named = (value for setting in _SETTINGS for value in re.findall(setting, claim))
     values = {stem(word) for value in named for word in tokens(value)} - PUNCTUATION
     has_exception = not _EXCEPTING.isdisjoint(words)
@@ -130,7 +119,33 @@ def parse(text: str) -> Statement:
         frozenset(context),
         frozenset(values),
         has_exception,
+        next((term for term in map(stem, words) if term in wanted or term in refused), ""),
     )
+
+
+def _roles(words: list[str]) -> tuple[set[str], set[str], set[str]]:
+    """What some words want, what they refuse, and where or when."""
+    wanted: set[str] = set()
+    refused: set[str] = set()
+    wanted_in: set[str] = set()
+    refused_in: set[str] = set()
+    into, setting = wanted, wanted_in
+    for word in words:
+        if word in PUNCTUATION or word == "but":
+            into, setting = wanted, wanted_in
+        elif word in _REFUSING:
+            into, setting = refused, refused_in
+        elif word in _PLACING or word in _EXCEPTING:
+            # In "prefers to rebase" nothing has been named yet for the rest to be the setting of.
+            into = setting if (wanted or refused or word != "to") else into
+            if word in ("before", "after"):
+                setting.add(stem(word))
+        elif word not in _EMPTY:
+            into.add(stem(word))
+    if wanted & refused and wanted_in and refused_in:
+        # "Do not put tests in A, put them in B" refuses only A.
+        return wanted | refused, refused_in - wanted_in, wanted_in
+    return wanted, refused, wanted_in | refused_in
 
 
 def without_reason(text: str) -> tuple[str, str]:
@@ -160,6 +175,12 @@ def probes(text: str) -> frozenset[str]:
     """Strings of which any message that contradicts a claim must hold one."""
     own = parse(text).wanted | parse(text).refused
     return own.union(*map(_family, own))
+
+
+def may_share_subject(one: str, other: str) -> bool:
+    """False if each opens with something that the other does not name."""
+    a, b = parse(one), parse(other)
+    return a.subject in b.terms or b.subject in a.terms
 
 
 def overlap(one: frozenset[str], other: frozenset[str]) -> float:
@@ -194,7 +215,9 @@ def _refuses(one: Statement, other: Statement) -> bool:
         return False
     if one.wanted:  # "B, not A" against "A": whatever else they say must agree
         rest = other.wanted - one.refused
-        return one.refused <= other.wanted and rest <= one.wanted | one.context
+        # "A must not import B" and "B may import A" have the same words in other roles.
+        is_swapped = one.subject in rest and other.subject in one.refused and not other.refused
+        return one.refused <= other.wanted and rest <= one.wanted | one.context and not is_swapped
     # "Never X in tests" leaves room for X elsewhere.
     narrower = bool(one.context) and not other.context
     return not narrower and overlap(one.refused, other.wanted) > 0.5

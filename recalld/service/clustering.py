@@ -2,12 +2,16 @@
 
 A turn that teaches a lesson joins that lesson's cluster. Any other joins its near-repeats, and
 unites their clusters if it is near several, so the grouping does not depend on reading order.
+"Always" and "never" do a thing share every term, so clusters that contradict stay apart.
 """
 
+from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 
 from recalld.friction import lexical
 from recalld.ledger import keys, life
+from recalld.memory.statements import relation
 from recalld.service.app import App
 from recalld.store import clusters, rules, turns
 from recalld.store.turns import StoredTurn
@@ -63,22 +67,32 @@ def _place(app: App, stored: StoredTurn) -> None:
         near_keys = [
             keys.walled(key, group) for key in lexical.index_keys(assessment.terms, similarity)
         ]
-        cluster = _join_near_repeats(app, assessment.terms, near_keys) or keys.walled(
-            keys.for_repeats(lexical.slug(assessment.terms), assessment.terms), group
-        )
+        cluster = _among_near_repeats(app, stored, near_keys, group)
     destination = cluster and clusters.destination(app.db, cluster, stored.project)
     clusters.place(app.db, stored.key, destination, near_keys)
 
 
-def _join_near_repeats(app: App, terms: tuple[str, ...], near_keys: list[str]) -> str:
-    near: set[str] = set()
-    for cluster, other in clusters.neighbours(app.db, near_keys):
-        if cluster not in near and lexical.near(terms, other, app.settings.rules.similarity):
-            near.add(cluster)
+def _among_near_repeats(app: App, stored: StoredTurn, near_keys: list[str], group: str) -> str:
+    terms, instruction = stored.assessment.terms, stored.assessment.instruction
+    near: dict[str, set[str]] = defaultdict(set)  # each cluster's instructions
+    for other in clusters.neighbours(app.db, near_keys):
+        if lexical.near(terms, other.terms, app.settings.rules.similarity):
+            near[other.cluster] |= {other.instruction} - {""}
+    said = {instruction or stored.turn.typed}
+    agreeing = [cluster for cluster in near if not _conflict(said, near[cluster])]
+    if not agreeing:
+        identity = (*terms, *said) if near else terms
+        return keys.walled(keys.for_repeats(lexical.slug(terms), identity), group)
     # A cluster that the user merged into a lesson leads, then one that has a ledger entry.
-    survivor, *others = sorted(
-        near, key=lambda key: (keys.is_repeats(key), not rules.of_cluster(app.db, key), key)
-    ) or [""]
-    for other_cluster in filter(keys.is_repeats, others):
-        merge_clusters(app, other_cluster, survivor)
+    if len(agreeing) > 1:
+        agreeing.sort(key=lambda k: (keys.is_repeats(k), not rules.of_cluster(app.db, k), k))
+    survivor, *others = agreeing
+    for cluster in filter(keys.is_repeats, others):
+        if not _conflict(near[survivor], near[cluster]):
+            merge_clusters(app, cluster, survivor)
+            near[survivor] |= near[cluster]
     return survivor
+
+
+def _conflict(some: set[str], others: set[str]) -> bool:
+    return any(relation(one, other) == "contradicts" for one, other in product(some, others - some))

@@ -25,6 +25,7 @@ _TABLES = (
     "recalld.service.delivery.methods",
     "recalld.service.stated.methods",
 )
+_INTEGER_BITS = 63  # what SQLite holds
 
 
 class UnknownMethodError(UsageError):
@@ -81,6 +82,8 @@ def _validate(name: str, method: Method, params: Mapping[str, object]) -> dict[s
         raise UsageError(f"`{name}`: {error}.", f"It takes {accepted}.") from None
     arguments = {}
     for parameter, value in params.items():
+        if isinstance(value, int) and value.bit_length() > _INTEGER_BITS:
+            raise UsageError(f"`{name}` cannot use that `{parameter}`.", "It is too large.")
         try:
             arguments[parameter] = _adapter(method, parameter).validate_python(value)
         except ValidationError as invalid:

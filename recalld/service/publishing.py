@@ -138,13 +138,14 @@ def _files_report(app: App, published: delivery.Published) -> Report:
 
 def _project_report(app: App, project: Project, view: ProjectView, files: Report) -> Report:
     since = project.published
+    new_facts = len(memories.facts(app.db, project.path, added_after=since))
     new_episodes = len(memories.episodes(app.db, project.path, added_after=since))
     new_episodes += sum(read > since for read in view.friction_read_at)
     return replace(
         files,
         entries=view.entries,
         newly_hot=newly_hot(view.entries, since),
-        facts=Tally(len(view.facts), len(memories.facts(app.db, project.path, added_after=since))),
+        facts=Tally(len(view.facts), min(len(view.facts), new_facts)),
         episodes=Tally(len(view.episodes), new_episodes),
         problems=_problems_for(app, project.path),
     )

@@ -16,7 +16,7 @@ from recalld.ledger import keys, life
 from recalld.ledger.reach import Reach, words_may_enter
 from recalld.masking import inert
 from recalld.memory.stashes import is_personal
-from recalld.records import Action, BriefLine, Episode, Rule
+from recalld.records import Action, BriefLine, Episode, Fact, Rule
 from recalld.service import entries
 from recalld.service.app import App
 from recalld.service.clustering import is_common
@@ -51,7 +51,7 @@ def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
             _cluster(app, project, key, local[key], shown.get(key), quoted)
             for key in strongest[:_CLUSTERS_SHOWN]
         ],
-        facts=[inert(fact.text) for fact in memories.facts(app.db, project).values()],
+        facts=[inert(fact.text) for fact in _loaded_facts(app, project)],
         episodes=sorted(
             [*map(_inert_episode, memories.episodes(app.db, project)), *map(_episode, friction)],
             key=lambda episode: -episode.at,
@@ -77,7 +77,7 @@ def project_lines(app: App, project: str, view: ProjectView) -> list[BriefLine]:
     own = [entry for entry in view.entries if not _is_global(app, entry)]
     facts = [
         BriefLine(inert(fact.text), "fact", fact.confirmed, personal=is_personal(fact.text))
-        for fact in memories.facts(app.db, project).values()
+        for fact in _loaded_facts(app, project)
     ]
     return [*_rule_lines(app, own), *facts]
 
@@ -86,6 +86,11 @@ def global_lines(app: App) -> list[BriefLine]:
     loading = rules.with_status(app.db, "hot", "escalated")
     shown = [entries.entry_of(app, rule, quoted=False) for rule in loading]
     return _rule_lines(app, [entry for entry in shown if _is_global(app, entry)])
+
+
+def _loaded_facts(app: App, project: str) -> list[Fact]:
+    facts = memories.facts(app.db, project).values()
+    return [fact for fact in facts if fact.approved or not app.settings.rules.require_approval]
 
 
 def _is_global(app: App, entry: Entry) -> bool:

@@ -13,10 +13,11 @@ from pathlib import Path
 from recalld.errors import RecalldError
 from recalld.records import Problem
 from recalld.store import problems
-from recalld.store.database import Database
+from recalld.store.database import Database, damage
 
 AREA = "store"
 _SIDE_FILES = ("-wal", "-shm")
+_BAD_VALUE = ("malformed JSON", "Could not decode to UTF-8")  # these have no code of their own
 
 
 def backup_path(database: Path) -> Path:
@@ -26,7 +27,8 @@ def backup_path(database: Path) -> Path:
 def is_damage(error: BaseException) -> bool:
     """Whether an error says that the file is damaged, rather than busy, full or misused."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    is_bad_value = isinstance(error, sqlite3.OperationalError) and str(error).startswith(_BAD_VALUE)
+    return is_bad_value or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def is_unavailable(error: BaseException) -> bool:
@@ -49,8 +51,9 @@ def unavailable(path: Path, error: BaseException) -> RecalldError:
 
 def open_store(path: Path, now: float) -> Database:
     """Open the store, recovering it first if it is damaged."""
-    # SQLite takes an empty file for a new database, but one that has a backup was cut short.
-    if path.exists() and path.stat().st_size == 0 and backup_path(path).exists():
+    # SQLite takes a missing or empty file for a new database, but one that has a backup is not.
+    if backup_path(path).exists() and not (path.exists() and path.stat().st_size):
+        path.touch(0o600)
         return recover(path, now)
     try:
         return Database(path)
@@ -113,7 +116,7 @@ def recover(path: Path, now: float) -> Database:
         AREA,
         Problem(
             str(aside),
-            f"The database was damaged and has been set aside. {outcome},"
+            f"The database was damaged or missing, and has been set aside. {outcome},"
             " and the logs on disk are read again.",
             "Check `recalld rules`, then delete the damaged file to clear this message.",
         ),
@@ -129,9 +132,7 @@ def forget_deleted_damage(db: Database) -> None:
 
 def _check(connection: sqlite3.Connection) -> None:
     if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        error = sqlite3.DatabaseError("the database failed its integrity check")
-        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-        raise error
+        raise damage("the database failed its integrity check")
 
 
 def _is_sound(path: Path) -> bool:

@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-import orjson
-
 from recalld.memory.statements import gist
 from recalld.records import Claim
 from recalld.store import turns
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 from recalld.store.turns import StoredTurn
 
 # `waiting` has no file, `noted` has one that nothing loads, and `promoted` gave way to a global
@@ -191,6 +189,6 @@ def _select(db: Database, condition: str, *parameters: object) -> list[StoredCla
 
 
 def _decode(key: int, text: str) -> StoredClaim:
-    fields = orjson.loads(text)
+    fields = decode(text)
     fields |= {"key": key, "claim": Claim(**fields["claim"]), "paths": tuple(fields["paths"])}
     return StoredClaim(**fields)

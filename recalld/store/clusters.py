@@ -4,13 +4,12 @@ Every change marks the clusters and projects that it affects in its own transact
 does work in proportion to what is new, and one that is killed leaves its marks for the next.
 """
 
-from collections.abc import Iterable, Iterator
-
-import orjson
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from recalld.records import Evidence, Rule
 from recalld.store import projects
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 
 # The newest turns compared under one key. It bounds the cost of a turn made of common words.
 _NEIGHBOURS = 100
@@ -75,19 +74,25 @@ def unplace_all(db: Database) -> None:
     db.execute("UPDATE turns SET unplaced = 1 WHERE cluster != ''")
 
 
-def neighbours(db: Database, near_keys: Iterable[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """The cluster and terms of turns that may be near-repeats of one with these keys."""
+class Neighbour(NamedTuple):
+    cluster: str
+    terms: list[str]
+    instruction: str
+
+
+def neighbours(db: Database, near_keys: Iterable[str]) -> list[Neighbour]:
+    """The turns that may be near-repeats of one with these keys, without duplicates."""
     found: set[tuple[str, str]] = set()
     for key in near_keys:
         rows = db.execute(
-            "SELECT cluster, json_extract(assessment, '$.terms') FROM near_keys"
+            "SELECT cluster, json_extract(assessment, '$.terms', '$.instruction') FROM near_keys"
             " JOIN turns ON turns.key = near_keys.turn"
             " WHERE near_key = ? ORDER BY near_keys.turn DESC LIMIT ?",
             key,
             _NEIGHBOURS,
         )
-        found.update((cluster, terms) for cluster, terms in rows)
-    return ((cluster, tuple(orjson.loads(terms))) for cluster, terms in found)
+        found.update(map(tuple, rows))
+    return [Neighbour(cluster, *decode(said)) for cluster, said in found]
 
 
 def redirect(db: Database, cluster: str, target: str, project: str = "") -> None:
@@ -171,7 +176,7 @@ def evidence(db: Database, cluster: str) -> Evidence:
     row = db.row("SELECT * FROM clusters WHERE key = ?", cluster)
     if row is None:
         return Evidence()
-    seen = tuple(orjson.loads(row["projects"]))
+    seen = tuple(decode(row["projects"]))
     return Evidence(
         row["sessions"], seen, bool(row["severe"]), row["last_seen"], row["projectless"]
     )

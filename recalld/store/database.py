@@ -1,5 +1,6 @@
 """The connection to the store, and the version of its schema."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,25 @@ VERSION = 1
 def encode(value: object) -> str:
     """A record or plain value as the JSON text that a column holds."""
     return orjson.dumps(value).decode()
+
+
+def decode(text: str) -> Any:
+    """The value in a JSON column. Text that is no JSON means that the store is damaged."""
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        pass
+    try:
+        return json.loads(text)  # which takes the lone surrogates of a name that is not UTF-8
+    except (ValueError, TypeError):
+        raise damage("a row holds malformed JSON") from None
+
+
+def damage(reason: str) -> sqlite3.DatabaseError:
+    """An error like SQLite's own for a damaged file."""
+    error = sqlite3.DatabaseError(reason)
+    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return error
 
 
 class Database:

@@ -1,21 +1,19 @@
 """A project's facts and episodes, from its stashes or an imported MEMORY.md."""
 
-import orjson
-
 from recalld.records import Episode, Fact
 from recalld.store import projects
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 
 
 def facts(db: Database, project: str, *, added_after: float = -1.0) -> dict[int, Fact]:
     """The facts that stand, by key, oldest first."""
     rows = db.execute(
-        "SELECT key, text, confirmed, source FROM facts"
+        "SELECT key, text, confirmed, source, approved FROM facts"
         " WHERE project = ? AND superseded IS NULL AND added > ? ORDER BY key",
         project,
         added_after,
     )
-    return {key: Fact(text, confirmed, source) for key, text, confirmed, source in rows}
+    return {key: Fact(text, at, source, bool(approved)) for key, text, at, source, approved in rows}
 
 
 def add_fact(db: Database, project: str, fact: Fact, now: float) -> None:
@@ -28,6 +26,19 @@ def add_fact(db: Database, project: str, fact: Fact, now: float) -> None:
 
 def confirm_fact(db: Database, project: str, key: int, at: float) -> None:
     db.execute("UPDATE facts SET confirmed = max(confirmed, ?) WHERE key = ?", at, key)
+    projects.touch(db, project)
+
+
+def project_of_fact(db: Database, key: int) -> str | None:
+    """None unless the fact stands."""
+    found: str | None = db.value(
+        "SELECT project FROM facts WHERE key = ? AND superseded IS NULL", key
+    )
+    return found
+
+
+def approve_fact(db: Database, project: str, key: int) -> None:
+    db.execute("UPDATE facts SET approved = 1 WHERE key = ?", key)
     projects.touch(db, project)
 
 
@@ -45,8 +56,7 @@ def episodes(db: Database, project: str, *, added_after: float = -1.0) -> list[E
         added_after,
     )
     return [
-        Episode(at, title, tuple(orjson.loads(bullets)), source)
-        for at, title, bullets, source in rows
+        Episode(at, title, tuple(decode(bullets)), source) for at, title, bullets, source in rows
     ]
 
 

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import orjson
-
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 
 
 def get(db: Database, key: str, default: Any = None) -> Any:
     stored = db.value("SELECT value FROM meta WHERE key = ?", key)
-    return default if stored is None else orjson.loads(stored)
+    return default if stored is None else decode(stored)
 
 
 def put(db: Database, key: str, value: object) -> None:

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-import orjson
-
 from recalld.records import Attempt, Event, Phrasing, Rule, Status
 from recalld.store import clusters
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 
 
 def next_id(db: Database) -> str:
@@ -90,7 +88,7 @@ def _select(db: Database, condition: str, *parameters: object) -> list[Rule]:
 
 
 def _decode(text: str) -> Rule:
-    fields = orjson.loads(text)
+    fields = decode(text)
     fields["phrasing"] = Phrasing(**fields["phrasing"]) if fields["phrasing"] else None
     fields["attempts"] = tuple(Attempt(**attempt) for attempt in fields["attempts"])
     fields["history"] = tuple(Event(**event) for event in fields["history"])

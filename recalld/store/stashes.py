@@ -3,9 +3,7 @@
 from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
-import orjson
-
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 
 # `cues` is the reading without a model. `imported` is a stash that another tool had processed,
 # and `blank` one that says nothing.
@@ -26,9 +24,7 @@ class Reading:
 
 def of_project(db: Database, project: str) -> dict[str, Reading]:
     rows = db.execute("SELECT * FROM stashes WHERE project = ? ORDER BY name", project)
-    return {
-        row["name"]: replace(Reading(*row), told=tuple(orjson.loads(row["told"]))) for row in rows
-    }
+    return {row["name"]: replace(Reading(*row), told=tuple(decode(row["told"]))) for row in rows}
 
 
 def save(db: Database, reading: Reading) -> None:

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import orjson
-
 from recalld.ledger.effect import Rate
 from recalld.ledger.guards import Guard
 from recalld.records import Attempt, Rule
 from recalld.store import turns
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 from recalld.store.turns import StoredTurn
 
 
@@ -76,7 +74,7 @@ def last_friction(db: Database, until: float) -> float | None:
 def guards(db: Database) -> dict[str, Guard]:
     """The guard of each enforced rule, by the rule's id."""
     rows = db.execute("SELECT rule, guard FROM guards ORDER BY rule")
-    return {rule_id: Guard.from_json(orjson.loads(guard)) for rule_id, guard in rows}
+    return {rule_id: Guard.from_json(decode(guard)) for rule_id, guard in rows}
 
 
 def save_guard(db: Database, rule_id: str, guard: Guard) -> None:

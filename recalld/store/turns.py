@@ -4,11 +4,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import orjson
-
 from recalld.records import Action, Assessment, Turn
 from recalld.store import clusters, meta
-from recalld.store.database import Database, encode
+from recalld.store.database import Database, decode, encode
 
 _SELECT = (
     "SELECT turns.*, (SELECT name FROM conversations WHERE key = turns.conversation) AS name"
@@ -183,7 +181,7 @@ def _assessment_columns(assessment: Assessment) -> tuple[object, ...]:
 
 
 def _decode(row: sqlite3.Row) -> StoredTurn:
-    turn, assessment = orjson.loads(row["turn"]), orjson.loads(row["assessment"])
+    turn, assessment = decode(row["turn"]), decode(row["assessment"])
     turn["action"] = Action(**turn["action"]) if turn["action"] else None
     assessment["signals"] = tuple(assessment["signals"])
     assessment["terms"] = tuple(assessment["terms"])

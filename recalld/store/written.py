@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from recalld.records import Json, Problem
-from recalld.store.database import Database
+from recalld.store.database import Database, decode
 
 # A `published` or `generated` file is wholly recalld's; the first goes once publishing no longer
 # asks for it. A `record` or `guide` is the person's, even if recalld began it. In a `sections` or
@@ -109,13 +109,13 @@ def save_survey(
 
 def surveys(db: Database) -> Iterator[tuple[str, dict[str, str], float | None]]:
     for project, stamps, retry_at in db.execute("SELECT project, stamps, retry_at FROM surveys"):
-        yield project, json.loads(stamps), retry_at
+        yield project, decode(stamps), retry_at
 
 
 def skipped(db: Database, project: str) -> list[Problem]:
     """What a project's last publishing left alone."""
     encoded = db.value("SELECT skipped FROM surveys WHERE project = ?", project)
-    return [Problem(*fields) for fields in json.loads(encoded or "[]")]
+    return [Problem(*fields) for fields in decode(encoded or "[]")]
 
 
 def forget_survey(db: Database, project: str) -> None:
@@ -129,7 +129,7 @@ def _written(row: sqlite3.Row) -> Written:
         row["kind"],
         bool(row["created"]),
         row["digest"],
-        json.loads(row["undo"]),
+        decode(row["undo"]),
         row["exclude_file"],
         row["pattern"],
         row["pending"],

@@ -28,6 +28,7 @@ from recalld.memory.statements import relation
         ("The staging database is Postgres", "The staging database is MySQL"),
         ("We chose Redis for sessions because it is quick", "We no longer use Redis for sessions"),
         ("Never push without asking", "You can push without asking"),
+        ("Run migrations before deploys", "Run migrations after deploys"),
         ("使用空格缩进", "不要使用空格缩进"),
     ],
 )
@@ -54,6 +55,9 @@ def test_contradictions(one, other):
         ("The app uses Redis", "The app uses Docker"),
         ("Use `fresh_home` in tests", "Use `fake_clock` in tests"),
         ("Run the linter", "Run the tests"),
+        ("`core` may import `utils`", "`utils` must not import `core`"),
+        ("Put fixtures in tests/data", "Don't put fixtures in src, put them in tests/data"),
+        ("Never push before the tests", "Push after the tests"),
     ],
 )
 def test_claims_that_can_both_hold(one, other):

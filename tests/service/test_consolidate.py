@@ -209,3 +209,29 @@ def test_a_count_catches_up_in_other_projects_but_never_in_a_quiet_run(home, rec
     recalld.ahead = DAY
     recalld.once()
     assert current() == 8
+
+
+OPPOSITES = [
+    (OWN, OWN.replace("always", "never")),
+    ("no, use tabs, not spaces", "no, use spaces, not tabs"),
+]
+
+
+@pytest.mark.parametrize(("order", "opposite"), OPPOSITES)
+def test_the_opposite_of_a_correction_is_no_evidence_for_it(home, recalld, shop, order, opposite):
+    teach(home, shop, [order] * 3 + [opposite] * 2, days_ago=2)
+    recalld.once()
+    assert sorted(rule["evidence"]["sessions"] for rule in recalld.call("rules")) == [2, 3]
+    assert loaded(shop) == ""
+
+
+@pytest.mark.parametrize(("order", "opposite"), OPPOSITES)
+def test_a_rule_contradicted_in_two_runs_is_unloaded(home, recalld, shop, order, opposite):
+    teach(home, shop, [order] * 5, days_ago=3)
+    recalld.once()
+    text = recalld.rule()["rule"]
+    for days_ago in (2, 1):
+        assert text in loaded(shop)
+        teach(home, shop, [opposite], days_ago=days_ago)
+        recalld.once()
+    assert text not in loaded(shop)

@@ -23,7 +23,18 @@ def empty(data):
     return b""
 
 
-@pytest.mark.parametrize("damage", [overwrite_header, overwrite_tables, cut_short, empty])
+def spoil_a_rule(data):
+    return data.replace(b'"status":', b'"status"!')
+
+
+def spoil_an_encoding(data):
+    return data.replace(b'"status":', b'"stat\xffs":')
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [overwrite_header, overwrite_tables, cut_short, empty, spoil_a_rule, spoil_an_encoding],
+)
 def test_a_damaged_store_is_set_aside_and_nothing_is_lost(home, recalld, damage):
     shop = home.repository()
     gone = teach(home, shop, LINT, days_ago=2)
@@ -48,6 +59,25 @@ def test_a_damaged_store_is_set_aside_and_nothing_is_lost(home, recalld, damage)
     assert aside.read_bytes() == damaged
     aside.unlink()
     assert "damaged" not in recalld.once()
+
+
+def test_a_store_that_has_gone_is_restored_with_its_vetoes(home, recalld):
+    teach(home, home.repository(), LINT, days_ago=1)
+    recalld.once()
+    home.run("reject", "ag-001")
+    home.paths.database.unlink()
+    assert "The last backup was restored" in recalld.once()
+    assert recalld.rule()["status"] == "rejected"
+
+
+def test_a_spoilt_row_that_nothing_reads_stays_out_of_the_backup(home, recalld):
+    teach(home, home.repository(), LINT, days_ago=1)
+    recalld.once()
+    database = home.paths.database
+    database.write_bytes(database.read_bytes().replace(b'"previous":""', b'"previous"!""'))
+    home.run("reject", "ag-001")
+    assert b'"previous"!' not in backup_path(database).read_bytes()
+    assert recalld.rule()["status"] == "rejected"
 
 
 def test_with_the_backup_damaged_too_the_logs_are_read_again(home, recalld):

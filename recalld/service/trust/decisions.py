@@ -12,6 +12,7 @@ from recalld.service import entries
 from recalld.service.app import App
 from recalld.service.clustering import is_common, merge_clusters
 from recalld.service.consolidate import refresh
+from recalld.service.stated import gate
 from recalld.service.trust import lookup
 from recalld.store import clusters, rules, trust, turns
 
@@ -43,6 +44,8 @@ def reword(app: App, *, id: str, text: str, approve: bool = False) -> Json:
         )
     if len(text.strip()) > WORDING_LIMIT:
         raise UsageError(f"A rule has at most {WORDING_LIMIT} characters.", "Shorten it.")
+    if rejection := gate.rejection(text):
+        raise UsageError(" ".join(rejection.split("\n")))
     decided = overrule.reword(rule, words, app.now())
     if approve:
         decided = overrule.approve(decided, clusters.evidence(app.db, rule.cluster), app.now())

@@ -31,21 +31,22 @@ def follow(app: App, project: str) -> Iterator[str]:
         yield from set_aside(app, project, path, error)
         return
 
-    unknown_vetoes = []
+    unknown = []
     for entry in entries:
         status, rule = foreign.status_of(entry), _rule_of(app, project, entry)
-        if rule is None and status == "rejected":
-            unknown_vetoes.append(entry)
+        # The store may have been lost since the file was written, and its vetoes must outlive that.
+        # Another tool's entries arrive here if its ledger was malformed and has been put back.
+        if rule is None and (status == "rejected" or not _is_rendered(entry)):
+            unknown.append(entry)
         elif rule and status and rule.status != "rejected":
             vetoed = status == "rejected"
             if (decided := overrule.set_project_veto(rule, project, vetoed, app.now())) != rule:
                 rules.save(app.db, decided)
                 yield f"{rule.id} is {'' if vetoed else 'no longer '}vetoed here, by ledger.json."
-    # The store may have been lost since the file was written. Its vetoes must outlive that.
     with app.db.transaction():
-        restored = importing.import_entries(app, project, unknown_vetoes)
+        restored = importing.import_entries(app, project, unknown)
     if restored:
-        yield f"Took over the vetoes in ledger.json that the store did not have: {restored}."
+        yield f"Took over the entries in ledger.json that the store did not have: {restored}."
 
 
 def entries_in(content: bytes, path: Path) -> list[Json]:
@@ -67,12 +68,17 @@ def set_aside(app: App, project: str, path: Path, error: MalformedLedgerError) -
 
 def still_set_aside(project: str) -> list[Problem]:
     cause = "This ledger.json was malformed, so it was set aside and written again from the store."
-    fix = "Make any veto again in the new file, then delete this one."
+    fix = "Mend it and move it back, or make any veto again in the new file and delete this one."
     return [Problem(str(path), cause, fix, project) for path in set_aside_files(project)]
 
 
 def set_aside_files(project: str) -> list[Path]:
     return sorted(Path(project, layout.FOLDER).glob(f"{_SET_ASIDE}*"))
+
+
+def _is_rendered(entry: Json) -> bool:
+    evidence = entry.get("evidence")
+    return isinstance(evidence, dict) and "other_projects" in evidence
 
 
 def _rule_of(app: App, project: str, entry: Json) -> Rule | None:

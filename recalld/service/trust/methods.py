@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from recalld.service.trust import decisions, escalation, leaving, overview, review, story
+from recalld.service.trust import decisions, escalation, facts, leaving, overview, review, story
 
 METHODS: dict[str, Callable[..., Any]] = {
     "rules": story.rules,
@@ -15,6 +15,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "merge": decisions.merge,
     "scope": decisions.scope,
     "not_evidence": decisions.not_evidence,
+    "settle_fact": facts.settle_fact,
     "draft_hook": escalation.draft_hook,
     "enforce": escalation.enforce,
     "unenforce": escalation.unenforce,

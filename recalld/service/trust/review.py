@@ -8,6 +8,7 @@ from recalld.records import Json
 from recalld.service import entries
 from recalld.service.app import App
 from recalld.service.stated import steps as stated
+from recalld.service.trust import facts
 from recalld.service.trust.waiting import Choice, Item
 
 _QUOTES = 3
@@ -21,6 +22,7 @@ def waiting(app: App) -> list[Json]:
         *(_failed(entry) for entry in ledger if entry.is_loaded and entry.rule.needs_phrasing),
         *map(_candidate, candidates(ledger)),
         *stated.waiting(app),
+        *facts.unapproved(app),
     ]
     return [asdict(item) for item in items]
 

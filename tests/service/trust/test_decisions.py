@@ -3,6 +3,7 @@ import pytest
 from recalld.errors import UsageError
 from tests.support.escalating import COMMITTED, escalate
 from tests.support.lessons import LINT, OWN, UV, loaded, remembered, teach
+from tests.support.publishing import have
 
 
 @pytest.fixture
@@ -161,3 +162,25 @@ def test_a_mistyped_quote_number_strikes_nothing(home, recalld, shop):
     with pytest.raises(UsageError, match=r"Add a discount field.* is evidence for nothing"):
         recalld.call("not_evidence", quote="q1")
     assert LINT[0] in recalld.call("not_evidence", quote="q2")["message"]
+
+
+def test_facts_wait_for_approval_where_it_is_required(home, recalld):
+    root = home.repository("mail")
+    have(home, "claude")
+    home.configure("[rules]\nrequire_approval = true")
+    home.write(root / ".amp/stash/a.md", "## Decisions\n- Sign each receipt\n- Print each invoice")
+    recalld.once(directory=str(root))
+    assert "receipt" not in loaded(root)
+
+    home.run("review", stdin="a\nr\n")
+    assert "Sign each receipt" in loaded(root)
+    assert "invoice" not in loaded(root)
+    assert recalld.call("waiting") == []
+
+
+def test_new_words_must_pass_the_axioms(home, recalld):
+    teach(home, home.repository("mail"), LINT, days_ago=1)
+    recalld.once()
+    refusal = home.run("reword", "ag-001", "Kill PID 48213 first", expect=2).stderr
+    assert "No Volatile State" in refusal
+    assert "48213" not in loaded(home.path)

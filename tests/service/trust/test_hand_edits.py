@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.lessons import LINT, loaded, remembered, teach
+from tests.support.publishing import have
 
 
 @pytest.fixture
@@ -82,3 +83,16 @@ def test_a_malformed_ledger_is_set_aside_loudly_and_written_again(home, recalld,
     assert aside.name in recalld.once()
     aside.unlink()
     assert aside.name not in recalld.once()
+
+
+def test_another_tools_ledger_is_imported_once_it_is_mended(home, recalld):
+    shop = home.repository()
+    have(home, "claude")
+    entry = {"id": "ag-007", "class": "sign-tags", "status": "hot", "rule": "Sign every tag."}
+    mended = json.dumps({"version": 1, "entries": [entry]})
+    ledger = home.write(shop / ".amp/remember/ledger.json", mended.replace("}]", "},]"))
+    assert "MALFORMED" in recalld.once(directory=str(shop))
+
+    ledger.write_text(mended)
+    recalld.once(directory=str(shop))
+    assert "Sign every tag." in loaded(shop)

@@ -1,6 +1,7 @@
+-- The integrity check of a backup tests each CHECK, so damaged JSON never replaces a sound copy.
 CREATE TABLE meta (
     key TEXT PRIMARY KEY,
-    value TEXT NOT NULL
+    value TEXT NOT NULL CHECK (json_valid(value))
 ) WITHOUT ROWID;
 
 CREATE TABLE projects (
@@ -54,8 +55,8 @@ CREATE TABLE turns (
     unplaced INTEGER NOT NULL,
     cluster TEXT NOT NULL DEFAULT '',
     former_cluster TEXT NOT NULL DEFAULT '',
-    assessment TEXT NOT NULL,
-    turn TEXT NOT NULL,
+    assessment TEXT NOT NULL CHECK (json_valid(assessment)),
+    turn TEXT NOT NULL CHECK (json_valid(turn)),
     UNIQUE (agent, id)
 );
 CREATE INDEX turns_by_conversation ON turns (conversation);
@@ -81,7 +82,7 @@ CREATE TABLE clusters (
     changed INTEGER NOT NULL DEFAULT 1,
     sessions INTEGER NOT NULL DEFAULT 0,
     projectless INTEGER NOT NULL DEFAULT 0,
-    projects TEXT NOT NULL DEFAULT '[]',
+    projects TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(projects)),
     severe INTEGER NOT NULL DEFAULT 0,
     last_seen REAL NOT NULL DEFAULT 0,
     -- A digest of how its rule was last shown, counts aside.
@@ -103,7 +104,7 @@ CREATE TABLE rules (
     cluster TEXT NOT NULL UNIQUE,
     status TEXT NOT NULL,
     imported_from TEXT NOT NULL,
-    rule TEXT NOT NULL
+    rule TEXT NOT NULL CHECK (json_valid(rule))
 );
 CREATE INDEX rules_by_status ON rules (status);
 CREATE INDEX rules_by_import ON rules (imported_from);
@@ -137,6 +138,7 @@ CREATE TABLE facts (
     source TEXT NOT NULL,
     added REAL NOT NULL,
     confirmed REAL NOT NULL,
+    approved INTEGER NOT NULL DEFAULT 0,
     superseded REAL
 );
 CREATE INDEX facts_by_project ON facts (project);
@@ -146,7 +148,7 @@ CREATE TABLE episodes (
     project TEXT NOT NULL,
     at REAL NOT NULL,
     title TEXT NOT NULL,
-    bullets TEXT NOT NULL,
+    bullets TEXT NOT NULL CHECK (json_valid(bullets)),
     source TEXT NOT NULL,
     added REAL NOT NULL,
     UNIQUE (project, at, title, bullets)

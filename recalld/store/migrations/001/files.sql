@@ -5,7 +5,7 @@ CREATE TABLE written (
     kind TEXT NOT NULL,
     created INTEGER NOT NULL,
     digest TEXT NOT NULL,
-    undo TEXT NOT NULL,
+    undo TEXT NOT NULL CHECK (json_valid(undo)),
     exclude_file TEXT NOT NULL,
     pattern TEXT NOT NULL,
     -- The digest of a write that was begun and not seen to end, or empty.
@@ -23,9 +23,9 @@ CREATE TABLE made_folders (
 -- The stamps of the files on which a project's last publishing rested.
 CREATE TABLE surveys (
     project TEXT PRIMARY KEY,
-    stamps TEXT NOT NULL,
+    stamps TEXT NOT NULL CHECK (json_valid(stamps)),
     -- When to try again after the disk refused a write; NULL if it did not.
     retry_at REAL,
     -- The files that were left alone, and why.
-    skipped TEXT NOT NULL
+    skipped TEXT NOT NULL CHECK (json_valid(skipped))
 );

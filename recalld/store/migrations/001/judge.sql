@@ -49,7 +49,7 @@ CREATE TABLE stashes (
     digest TEXT NOT NULL,
     reader TEXT NOT NULL,
     -- The bullets of the episodes that it has given, and whether this content gave one.
-    told TEXT NOT NULL,
+    told TEXT NOT NULL CHECK (json_valid(told)),
     has_episode INTEGER NOT NULL,
     misses INTEGER NOT NULL,
     PRIMARY KEY (project, name)

@@ -8,7 +8,7 @@ CREATE TABLE claims (
     gist TEXT NOT NULL,
     -- Its files have yet to follow a change.
     outdated INTEGER NOT NULL,
-    claim TEXT NOT NULL
+    claim TEXT NOT NULL CHECK (json_valid(claim))
 );
 CREATE INDEX claims_by_project ON claims (project);
 CREATE INDEX claims_by_gist ON claims (gist);
