@@ -221,7 +221,8 @@ _NAMED = "run|job|build|task|session|deploy(?:ment)?|snapshot|backup|batch|entry
 _MAY_BE_VOLATILE = re.compile(r"[\d/\\]")
 _VOLATILE = (
     _Volatile(
-        rf"\b(?:p?pid|process[ _-]?id){_IS}(?!1\b)\d+|\bkill (?:-\w+ )?\d{{3,}}",
+        rf"\b(?:p?pid|process[ _-]?id){_IS}(?!1\b)\d+"
+        rf"|\b(?:kill (?:-\w+ )?|process (?=\d+ (?:holds|is|has|was)\b))\d{{3,}}",
         "[pid]",
         "Name the service or command instead of its process id, which changes on restart.",
     ),

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _RULE = re.compile(r" {0,3}-{3,}+\s*+$")
-_ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]+")
+_ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t\u00a0]+")
 _KEY = re.compile(r"[\w\"'][\w \"'.-]*+:(?:\s|$)")
 
 

@@ -15,8 +15,12 @@ _FORMS = "Give `PATTERN:` and `WHY:`, or `QA:` with `QUESTION:`, `ANSWER:`, `TYP
 _COMMAND = re.compile(
     r"`[^`]+`|\b(?:make|just|npm run|pnpm|yarn|uv|cargo|mise|tox|nox|bazel) [\w:-]+(?<! sure)"
 )
-_HABITUAL = re.compile(
-    r"(?i)\b(?:instead of|rather than|, not|before|whenever|go(?:es)? in|belongs?)\b"
+_HABITUAL = re.compile(r"(?i)\b(?:instead of|rather than|, not|before|whenever)\b")
+_PLACES = re.compile(r"(?i)\b(?:go(?:es)? (?:in|through)|belongs?|lives? in)\b")
+_CONVENTION = re.compile(r"(?i)we |in (?:this|our) \w+,? (?:we|all|every|always|never)\b")
+_PRAISED_STEP = re.compile(
+    r"(?i)\b(?:running|using) (`[^`]{1,120}`[^.,;`]{0,60}?) (?:worked|was the right)[^?]{0,60}?"
+    r"\b(?:keep doing|do (?:that|it) (?:every|again|from now))"
 )
 
 
@@ -77,12 +81,15 @@ def _lessons(turn: Turn, friction: bool) -> Iterator[Lesson]:
     corrects = friction or bool(cues.CORRECTING.match(turn.typed))
     for sentence in triggers.spoken(turn.typed):
         text, why = without_reason(triggers.trim(sentence))
-        is_correction = corrects and cues.DIRECTIVE.match(text) and _HABITUAL.search(text)
-        is_convention = cues.THIS_REPOSITORY.match(text) and text.lower().startswith("we ")
+        states_how = _PLACES.search(text) or (cues.DIRECTIVE.match(text) and _HABITUAL.search(text))
+        is_correction = corrects and states_how
+        is_convention = _CONVENTION.match(text) and cues.THIS_REPOSITORY.search(text[:40])
         if (is_correction or is_convention) and is_specific(text) and _stands_alone(sentence):
             told = "The user corrected the agent." if corrects else "The user stated it."
             yield Lesson(triggers.as_sentence(text).rstrip("."), triggers.as_sentence(why) or told)
-    if turn.action and _is_workflow(turn.action) and cues.IT_WORKED.match(turn.typed):
+    if praised := _PRAISED_STEP.search(" ".join(triggers.spoken(turn.typed))):
+        yield Lesson(f"Run {praised[1]}", "The user confirmed that it worked.")
+    elif turn.action and _is_workflow(turn.action) and cues.IT_WORKED.match(turn.typed):
         why = "It exited with code 0, and the user confirmed that it worked."
         yield Lesson(f"Run `{turn.action.target}`", why)
 

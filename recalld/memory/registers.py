@@ -1,11 +1,12 @@
 """Promoted notes, in a register or in CLAUDE.local.md, and the sidecar that tracks their ids.
 
-An entry is a one-line item, which may end in an id, or a block of fields that starts with
+An entry is a list item, which may end in an id, or a block of fields that starts with
 `**claim**`. One that is no longer true is marked where it stands, and never erased.
 """
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 
@@ -35,11 +36,10 @@ class Entry:
 def entries(text: str) -> list[Entry]:
     found: list[Entry] = []
     under_superseded = False
-    for number, line in markdown.prose(text.split("\n")):
+    for number, line in _joined(text):
         if markdown.heading(line)[0]:
             under_superseded = bool(_CLOSED.search(line))
-        item = markdown.item(line) or ""
-        field = _FIELD.match(item or markdown.item(line.strip()) or line)
+        field = _field(line)
         name = field[1].lower() if field else ""
         if field and name in _DETAILS:
             if found and name == "last_verified":
@@ -47,15 +47,50 @@ def entries(text: str) -> list[Entry]:
             elif found and name == "superseded_by":
                 found[-1] = replace(found[-1], active=False)
             continue
-        said = field[2] if field and name == "claim" else item
+        said = field[2] if field and name == "claim" else markdown.item(line) or ""
         identifier = _ID.search(said)
-        said = _ID.sub("", said).removeprefix("[ ] ").strip()
+        said = " ".join(_ID.sub("", said).removeprefix("[ ] ").split())
         if said and not _PLACEHOLDER.fullmatch(said):
             active = not (under_superseded or _CLOSED.search(said))
             found.append(
                 Entry(number, said, identifier[1] if identifier else "", active, name == "claim")
             )
     return found
+
+
+def _joined(text: str) -> Iterator[tuple[int, str]]:
+    """The lines, each item with those that continue it: half of one may say the opposite.
+
+    An item has the number of the line that holds its id, or else of its first.
+    """
+    pieces: list[tuple[int, list[str]]] = []
+    is_open = follows_blank = False
+    for number, line in markdown.prose(text.split("\n")):
+        if line and is_open and _continues(line, pieces[-1][1][-1], follows_blank):
+            start, parts = pieces[-1]
+            nested = markdown.item(line.strip())
+            if nested and not parts[-1].endswith((":", ".", ";", ",")):
+                parts[-1] += ";"
+            parts.append(nested or line.strip())
+            pieces[-1] = (number if _ID.search(line) else start, parts)
+        elif line:
+            pieces.append((number, [line]))
+            is_open = bool(markdown.item(line) or _field(line))
+        follows_blank = not line
+    return ((number, " ".join(parts)) for number, parts in pieces)
+
+
+def _continues(line: str, previous: str, follows_blank: bool) -> bool:
+    if (field := _field(line)) and field[1].lower() in (*_DETAILS, "claim"):
+        return False
+    if line[0] in " \t":
+        return True
+    is_plain = line[0].isalnum() or line[0] in "`("
+    return is_plain and not (follows_blank or markdown.item(line) or _ID.search(previous))
+
+
+def _field(line: str) -> re.Match[str] | None:
+    return _FIELD.match(markdown.item(line.strip()) or line)
 
 
 def ids(text: str) -> set[str]:
@@ -86,9 +121,10 @@ def supersede(text: str, old: str, today: date, reason: str) -> str:
     lines = text.split("\n")
     for entry in entries(text):
         if entry.active and entry.text == old:
-            kept = _ID.sub("", lines[entry.line]).rstrip()
+            line = lines[entry.line]
+            kept, ending = _ID.sub("", line).rstrip(), "\r" if line.endswith("\r") else ""
             identifier = f" ^{entry.id}" if entry.id else ""
-            lines[entry.line] = f"{kept} [superseded: {today}] ({reason}){identifier}"
+            lines[entry.line] = f"{kept} [superseded: {today}] ({reason}){identifier}{ending}"
     return "\n".join(lines)
 
 

@@ -140,6 +140,8 @@ def forget(
         return
     for entry in result["superseded"]:
         say(f"Superseded in {_entry(entry)}")
+    for warning in result["warnings"]:
+        warn(warning)
 
 
 @commands.command(rich_help_panel=PANEL)

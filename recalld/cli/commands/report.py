@@ -10,6 +10,7 @@ import typer
 from recalld.cli import client
 from recalld.cli.optional_values import with_optional_value
 from recalld.cli.output import AsJson, print_json, say
+from recalld.cli.whereabouts import working_directory
 from recalld.errors import RecalldError
 from recalld.paths import Paths
 
@@ -61,7 +62,7 @@ def _print_last_report() -> None:
     from recalld.files import layout, text
     from recalld.projects.locate import project_of
 
-    root = Path(project_of(os.getcwd(), Paths().home))
+    root = Path(project_of(working_directory(), Paths().home))
     content = text.read(root / layout.REPORT, within=root)
     if content is None:
         raise RecalldError(

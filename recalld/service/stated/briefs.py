@@ -42,7 +42,9 @@ def _captured(app: App, project: str) -> Iterator[BriefLine]:
 def _notes(project: str) -> Iterator[BriefLine]:
     for file, entry in notebook.entries(project):
         # The rest of CLAUDE.local.md is what the person wrote for Claude Code alone.
-        if entry.active and (entry.id or entry.long or file != registers.WORKING):
+        is_ours = entry.id or entry.long or file != registers.WORKING
+        is_whole = not entry.text.endswith((":", "："))  # as it is not before a code block
+        if entry.active and is_ours and is_whole:
             confirmed = _changed(Path(project, file))
             with suppress(ValueError, OverflowError):
                 confirmed = datetime.fromisoformat(entry.verified).timestamp()

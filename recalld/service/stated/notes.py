@@ -7,7 +7,7 @@ from typing import Literal
 from recalld.errors import RecalldError, UsageError
 from recalld.memory import axioms, write_gate
 from recalld.memory.registers import WORKING, Entry
-from recalld.memory.statements import overlap, relation, terms
+from recalld.memory.statements import may_share_subject, overlap, relation, terms
 from recalld.memory.triggers import DOUBTFUL
 from recalld.memory.write_gate import Verdict
 from recalld.records import Claim, Confidence, Json
@@ -189,6 +189,7 @@ def _compare(app: App, project: str, verdict: Verdict) -> tuple[list[Held], list
     if verdict.kind == "correction" and not (conflicts or repeated):
         # The person says that something is wrong, so it is enough to tell which entry they mean.
         subject = terms(verdict.text)
+        known = [old for old in known if may_share_subject(verdict.text, old.text)]
         likeness = [overlap(subject, terms(old.text)) for old in known]
         best = max(likeness, default=0.0)
         meant = [old for old, like in zip(known, likeness, strict=True) if like == best >= 0.4]

@@ -39,7 +39,7 @@ def search(app: App, *, directory: str, text: str) -> list[Json]:
 
 
 def forget(app: App, *, directory: str, text: str, reason: str = "", every: bool = False) -> Json:
-    """Supersede the entry with an id or some words; returns `superseded`, or else `matches`."""
+    """Supersede the entry with an id or some words; returns `superseded` or `matches`."""
     project = project_of(directory, app.paths.home)
     if rejection := gate.rejection(reason):
         return {"refused": rejection}
@@ -61,8 +61,14 @@ def forget(app: App, *, directory: str, text: str, reason: str = "", every: bool
     logged = notebook.logged(app, project) if project and not listed else ()
     notes = [gate.clean(note) for note in dict.fromkeys(logged) if _holds(note, words)]
     listed += [{"text": note, "file": notebook.DAILY, "id": ""} for note in notes]
+    warnings = [
+        f"The rule {rule.id} holds those words, and stays loaded until `recalld reject {rule.id}`."
+        for rule in rules.with_status(app.db, "hot")
+        if _holds(rule.text, words)
+    ]
     if not listed:
-        raise RecalldError("No current entry has that id or those words.", "Try `recalld search`.")
+        fix = " ".join(warnings) or "Try `recalld search`."
+        raise RecalldError("No current entry has that id or those words.", fix)
     if len({item["text"] for item in listed}) > 1 and not every:
         return {"matches": listed}
     why = gate.clean(reason) or "the user asked to forget it"
@@ -73,7 +79,7 @@ def forget(app: App, *, directory: str, text: str, reason: str = "", every: bool
     for file, entry in filed:
         topic_files.retire(app, project, file, entry)
     take_effect(app, project)
-    return {"superseded": listed}
+    return {"superseded": listed, "warnings": warnings}
 
 
 def _forgettable(app: App, project: str) -> list[Held]:

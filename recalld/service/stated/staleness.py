@@ -5,6 +5,7 @@ belongs to no repository, and never makes a claim stale.
 """
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,13 +17,17 @@ from recalld.store.claims import StoredClaim
 
 # Memory and instructions repeat a name long after the code has dropped it.
 _NOT_CODE = (":!*.md", ":!.claude", ":!.amp")
+# A claim that wants something gone has been obeyed when it leaves.
+_BANISHES = re.compile(
+    r"(?i)\b(?:never|not|don['’]t) (?:(?:re-?)?(?:create|add|introduce)|bring\b|.{1,200} again\b)"
+)
 
 
 def check(stored: StoredClaim) -> tuple[StoredClaim, str]:
     """The claim with its witnesses brought up to date, and a name that has left, if one has."""
     root = Path(stored.project)
     witnesses, gone = {}, ""
-    for reference in references(stored.claim.text):
+    for reference in () if _BANISHES.search(stored.claim.text) else references(stored.claim.text):
         last = stored.witnesses.get(reference.name)
         if last is None:
             # One that left before a late reading of the log is still known from the history.

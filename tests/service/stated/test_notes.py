@@ -12,7 +12,7 @@ from recalld.errors import RecalldError
 from tests.support.daemon import running
 from tests.support.home import RECALLD
 from tests.support.judge import ScriptedJudge
-from tests.support.lessons import all_text
+from tests.support.lessons import OWN, all_text, teach
 from tests.support.secrets import leaks, secret_shapes
 
 ID = r"\^(tr[0-9a-f]{10})"
@@ -352,3 +352,44 @@ def test_the_judge_passes_a_note_and_sees_a_contradiction_that_cues_miss(home, s
     ScriptedJudge(home, other=answer | {"contradicts": [1], "repeats": []})
 
     assert call("note", text=text)["conflicts"][0]["text"] == "Keep spending low above all"
+
+
+def test_an_item_of_several_lines_loads_whole_and_can_be_forgotten(shop):
+    shop.write(
+        "memory/registers/preferences.md",
+        "- Force-push\r\n  only to your own branch\n"
+        "-\u00a0Never edit these:\n  - the lock file\n  - the changelog\n"
+        "- Deploy on Fridays\nif someone is on call\n"
+        "- Release with:\n  ```\n  make release\n  ```\n",
+    )
+    shop.run("once")
+    assert "- Force-push only to your own branch\n" in shop.brief
+    assert "- Never edit these: the lock file; the changelog\n" in shop.brief
+    assert "- Deploy on Fridays if someone is on call\n" in shop.brief
+    assert "Release with" not in shop.brief
+
+    shop.run("forget", "own branch")
+    assert "Force-push" not in shop.brief
+    written = (shop.root / "memory/registers/preferences.md").read_bytes()
+    assert b"forget it)\r\n  only to your own branch\n" in written
+
+
+def test_a_correction_of_the_order_of_two_steps_replaces_the_entry(shop):
+    shop.run("note", "Remember this: run migrations before deploys")
+    shop.run("note", "Correction: run migrations after deploys")
+    assert "after deploys" in shop.brief
+    assert "before deploys" not in shop.brief
+
+
+def test_a_correction_about_something_else_replaces_nothing(shop):
+    shop.run("note", "Remember this: staging database backups run nightly")
+    shop.run("note", "Correction: production database backups run hourly")
+    assert "nightly" in shop.brief
+
+
+def test_forget_names_a_rule_that_still_says_it(shop):
+    teach(shop.home, shop.root, [OWN] * 5, days_ago=1)
+    shop.run("once")
+    shop.run("note", "Remember this: migrations are reviewed by two people")
+    assert "recalld reject ag-001" in shop.run("forget", "migrations", "--all").stderr
+    assert "recalld reject ag-001" in shop.run("forget", "db/changes", expect=1).stderr
