@@ -38,8 +38,9 @@ def main():
             )
             teach(home, home.repository(), LINT)
             eventually(lambda: daemon.turns() > counts["turns"])
-            measure_idling(daemon, logs, arguments.seconds)
-            measure_scan(daemon)
+            share = measure_idling(daemon, logs, arguments.seconds)
+            share += measure_scan(daemon) / reader.RAREST_SCAN_SECONDS
+            print(f"with a scan every {reader.RAREST_SCAN_SECONDS} s: {share:.3%} of a core")
 
 
 def cpu_seconds(daemon):
@@ -52,7 +53,7 @@ def measure_idling(daemon, logs, seconds):
         os.utime(log, ns=(0, log.stat().st_mtime_ns))
     time.sleep(2)
     live.wait_until_idle(daemon)
-    time.sleep(reader.BUSY_SECONDS)
+    time.sleep(reader.BUSY_SECONDS + 2)
 
     before = cpu_seconds(daemon)
     memory = []
@@ -66,13 +67,16 @@ def measure_idling(daemon, logs, seconds):
         f"memory: {memory[0]:.1f} MiB at first, {max(memory):.1f} at most, {memory[-1]:.1f} at last"
     )
     print(f"logs read while idle: {sum(log.stat().st_atime_ns != 0 for log in logs)}")
+    return used / seconds
 
 
 def measure_scan(daemon):
     before = cpu_seconds(daemon)
     daemon.call("resume")  # which scans, and then consolidates nothing
     live.wait_until_idle(daemon)
-    print(f"one scan: {cpu_seconds(daemon) - before:.2f} s of CPU")
+    used = cpu_seconds(daemon) - before
+    print(f"one scan: {used:.2f} s of CPU")
+    return used
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ POLL_SECONDS = 1.2
 BUSY_POLL_SECONDS = 0.2  # for a while after a change, since more tend to follow
 BUSY_SECONDS = 10.0
 ROOTS_SECONDS = 10.0
+RAREST_SCAN_SECONDS = 1_800
 ACTIVE_LIMIT = 64
 ACTIVE_SECONDS = 3_600
 # macOS reports no append while the writer keeps the file open, as Codex does.
@@ -52,11 +53,12 @@ class Reader:
         self._thread = threading.Thread(target=self._run, name="reader")
         self._active = ActiveLogs()
         self._scanned_db = app.db
-        self._scans = Ration(share=0.0002, shortest=60, longest=900)
+        self._scans = Ration(share=0.0002, shortest=60, longest=RAREST_SCAN_SECONDS)
         self._unwatched_scans = Ration(share=0.01, shortest=2, longest=60)
         self._retries = Backoff(first=2, last=60)
         self._root_check = Timer()
         self._quiet = Timer()
+        self._is_rested = True
 
         self._state = threading.Condition()  # guards the fields below
         self._scan_wanted = True
@@ -181,6 +183,10 @@ class Reader:
         if hints:
             self._quiet.set(BUSY_SECONDS)
             self._ingest(hints)
+            self._is_rested = False
+        elif self._quiet.due() and not self._is_rested:
+            footprint.rest(self._app)
+            self._is_rested = True
         if unwatched and self._unwatched_scans.due():
             with self._unwatched_scans.spending():
                 self._ingest(unwatched)

@@ -18,6 +18,8 @@ from recalld.daemon.log import log, outline
 from recalld.daemon.pacing import Backoff
 from recalld.records import Problem
 
+_FLOOD = 500  # past so many events, a scan of their root takes less time and memory
+
 
 class Watchers:
     """Keeps a watcher on each current root. One thread drives it, and any may ask about it."""
@@ -116,7 +118,7 @@ def _watch(root: Path) -> Generator[set[Path], None, None]:
     while (watchfiles.Change.deleted, str(folder)) not in changes:
         yield paths
         changes = next(events)
-        paths = {Path(name) for _, name in changes}
+        paths = {root} if len(changes) > _FLOOD else {Path(name) for _, name in changes}
         if is_file:
             paths = {root for path in paths if path.name.startswith(root.name)}
 
