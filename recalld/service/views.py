@@ -1,6 +1,6 @@
 """Gather what one project's files, or the global brief, should say."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -32,32 +32,33 @@ _THEME = 70  # characters
 
 def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
     """Unless `quoted`, the view holds nothing that was typed or printed in a conversation."""
-    local: dict[str, list[StoredTurn]] = defaultdict(list)
-    for stored in turns.evidence_in(app.db, project):
-        local[stored.cluster].append(stored)
-    shown = {
-        rule.cluster: entries.entry_in(
-            app, rule, project, local.get(rule.cluster, []), quoted=quoted
-        )
-        for rule in _rules_in(app, project)
-    }
-    # An episode is the first turn that a conversation gave to a cluster.
-    firsts = {(key, stored.conversation): stored for key in local for stored in local[key]}
-    friction = list(firsts.values()) if quoted else []
-    strongest = sorted(local, key=lambda key: (*weakness(clusters.evidence(app.db, key)), key))
+    listed = {rule.cluster: rule for rule in _rules_in(app, project)}
+    seen = turns.clusters_in(app.db, project)
+    seen.sort(key=lambda key: (*weakness(clusters.evidence(app.db, key)), key))
+    strongest = set(seen[:_CLUSTERS_SHOWN])
+    shown: dict[str, Entry] = {}
+    summaries: list[Cluster] = []
+    episodes = list(map(_inert_episode, memories.episodes(app.db, project)))
+    read_at: list[float] = []
+    # A cluster at a time: a long history, held at once, would leave the daemon large for good.
+    for key in dict.fromkeys([*seen, *listed]):
+        local = turns.evidence_for(app.db, project, key)
+        if key in listed:
+            shown[key] = entries.entry_in(app, listed[key], project, local, quoted=quoted)
+        if key in strongest:
+            summaries.append(_cluster(app, project, key, local, shown.get(key), quoted))
+        # An episode is the first turn that a conversation gave to a cluster.
+        firsts = {stored.conversation: stored for stored in local if quoted}.values()
+        episodes += map(_episode, firsts)
+        read_at += (stored.read_at for stored in firsts)
+    entries.quote.cache_clear()
     return ProjectView(
-        entries=list(shown.values()),
-        clusters=[
-            _cluster(app, project, key, local[key], shown.get(key), quoted)
-            for key in strongest[:_CLUSTERS_SHOWN]
-        ],
+        entries=[shown[key] for key in listed],
+        clusters=summaries,
         facts=[inert(fact.text) for fact in _loaded_facts(app, project)],
-        episodes=sorted(
-            [*map(_inert_episode, memories.episodes(app.db, project)), *map(_episode, friction)],
-            key=lambda episode: -episode.at,
-        ),
+        episodes=sorted(episodes, key=lambda episode: -episode.at),
         processed=stashes.processed(app, project),
-        friction_read_at=[stored.read_at for stored in friction],
+        friction_read_at=read_at,
     )
 
 

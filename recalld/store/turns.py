@@ -54,9 +54,16 @@ def evidence_in(db: Database, project: str) -> list[StoredTurn]:
     return list(select(db, "WHERE project = ? AND cluster > '' ORDER BY at DESC, id", project))
 
 
-def changed_since(db: Database, revision: int, limit: int = -1) -> list[StoredTurn]:
-    """Turns added, answered or judged after a revision, in the order of their revisions."""
-    return list(select(db, "WHERE revision > ? ORDER BY revision LIMIT ?", revision, limit))
+def clusters_in(db: Database, project: str) -> list[str]:
+    return db.column(
+        "SELECT DISTINCT cluster FROM turns WHERE project = ? AND cluster > ''", project
+    )
+
+
+def evidence_for(db: Database, project: str, cluster: str) -> list[StoredTurn]:
+    """A project's evidence for one cluster, newest first."""
+    clause = "WHERE project = ? AND cluster = ? ORDER BY at DESC, id"
+    return list(select(db, clause, project, cluster))
 
 
 def page(db: Database, after: int, limit: int) -> list[StoredTurn]:

@@ -61,4 +61,4 @@ def test_a_revision_is_not_used_again_after_its_turn_is_erased(db):
     seen = turns.latest_revision(db)
     turns.forget_project(db, "/shop")
     record(db, FAMILY[0][0], turn("b"))
-    assert [each.turn.id for each in turns.changed_since(db, seen)] == ["b"]
+    assert [each.revision for each in turns.everything(db)] == [seen + 1]
