@@ -101,9 +101,10 @@ _PLACES = {
         r"(?<![\w+/=])(?P<secret>[A-Za-z0-9+/=]++)\s{1,4}-----END [A-Z0-9 ]{0,30}PRIVATE KEY",
     ),
     "://": (
-        # On the web, digits after the colon are a port, and an @ further on is part of the path.
-        r"://(?:(?<!http://)(?<!https://)[^\s:/\[]{0,100}:|[^\s:/\[]{0,100}:(?!\d{1,5}[/?#]))"
-        r"(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])",
+        r"://[^\s:/\[]{0,100}:(?!\d{1,5}[/?#])(?P<secret>[^\s\"'<>]{1,200})@(?=[\w\[])",
+        # Elsewhere, digits after the colon are a port, and an @ further on is part of the path.
+        r"(?:postgres(?:ql)?|mysql|mariadb|mongodb|amqps?)(?:\+\w{1,20})?://[^\s:/\[]{1,100}:"
+        r"(?P<secret>\d{1,5}[/?#][^\s\"'<>=]{1,200})@(?=[\w\[])",
         r"://(?P<secret>[\w-]{16,200}+)@",
     ),
     "@tcp(": (r":(?P<secret>[^\s:]{1,200})@tcp\(",),
@@ -124,10 +125,15 @@ _PLACES = {
     "cred": (r"(?i)\bcred(?:ential)?s(?: are|:) [\w.@-]{1,60}(?::| / )(?P<secret>[!-~]{4,}+)",),
     "password": (
         r"(?i)(?<!\S)(?=[a-z]{0,60}[\d!#%&*@])(?P<secret>\S{6,200}+) (?:as|is) "
-        r"(?:the|my|your|our) (?:\w{1,20} )?password\b(?! \w+(?:ing|ion|er)\b| field)",
+        r"(?:the|my|your|our) (?:\w{1,20} )?password\b"
+        r"(?! (?!(?:for|to|of|on|in|at|and|but|when|after|during|if|now|here|please)\b)\w)",
         r"(?i)app password(?: is:?|:) (?P<secret>[a-z]{4}(?: [a-z]{4}){3})\b",
     ),
-    "value:": (rf"name: \w{{0,60}}?(?:PASSWORD|SECRET|TOKEN|_KEY)\s{{1,40}}value: {_VALUE}",),
+    "value": (
+        r"(?i)(?:name|key)\"?: ?\"?\w{0,60}?"
+        r"(?:pass(?:word)?|secret|(?:api|auth|access)_(?:key|token))"
+        rf"\"?,?\s{{1,40}}\"?value\"?: ?{_VALUE}",
+    ),
     "phrase": (
         r"(?i)(?:pass ?|seed |recovery )phrase(?: is|:) (?!(?:not|in|the|an?|wrong|\w+ed) )"
         r"(?P<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,23})\b",
@@ -144,7 +150,7 @@ _ASSIGNED = (
 _SAID = (
     rf"(?i)(?P<label>{_LABEL})(?P<link>"
     r"(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}?)?"
-    r"(?: (?:is|was|to|should be)|'s)(?: now)?:?\s{1,4}"
+    r"(?: (?:is|was|to|should be)|'s)(?: now)?(?::\s{1,4}| )"
     r"|(?: (?:for|of|to|on)(?: [\w.@'-]{1,30}){1,4}): "
     r"| ?(?:改成|改为|是|为)[:：]? ?| - | |(?<![ -~]))"
 )
@@ -163,10 +169,8 @@ _REFERENCE = (
     r"|<.*>.*|<[A-Za-z_ -]*|\{.*|%[\w(]+[%)]s?|\*+|[xX]+|\.\.\.|.*\[masked.*"
     r"|(?:process\.env|os\.environ|self|this|req|config|settings|env)\b[.\[].*"
 )
-_NO_VALUE = (
-    r"(?i:true|false|null|none|undefined|str|string|(?:[\w.]*[._])?(?:password|secret))"
-    r"|[a-z]+(?:Password|Secret)"
-)
+_NO_VALUE = r"(?i)true|false|null|none|undefined|str|string|required|optional|password"
+_PASSED_ON = r"(?i:[\w.]*[._](?:password|secret)|secret)|[a-z]+(?:Password|Secret)"  # in code
 _CODE = r"[A-Za-z_][\w.]*[(\[<](?:[\"'].*|[A-Za-z_.,]*[)\]>]*)|[A-Za-z_]+(?:\.[A-Za-z_]+)+|[~.]*/.*"
 
 
@@ -230,25 +234,37 @@ def _is_labelled_secret(label: re.Match[str], value: str, quoted: bool) -> bool:
     name, link = label["label"].lower(), label["link"]
     before = label.string[max(label.start() - 12, 0) : label.start()]
     exact = label.end("label") + 3 >= label.start("link")  # `password`, and not `password_field`
-    is_password = exact and bool(_pattern(_PASSWORD).fullmatch(name))
-    if name == "pass" and not (before.endswith("_") or link == "="):
-        # "make the tests pass: nothing else", against "user admin, pass Spring2031!"
-        is_password &= bool(_pattern(r"(?=.*[A-Za-z])(?=.*\d)(?=.*[A-Z!#$%&*@]).{8}").match(value))
-    is_password |= exact and name == "secret" and before.endswith("_")
+    is_password = exact and _means_password(label, value)
     is_code = not quoted and _pattern(_CODE).fullmatch(value) and not _looks_random(value)
     if is_code and not (is_password and link == "="):
         return False
 
     assigned = "=" in link or (quoted and ":" in link) or (link == " " and before.endswith("--"))
     if is_password:
-        is_variable = ":" in link and before.endswith("_") and label["label"].isupper()
-        return _is_password(value, link, certain=quoted or assigned or is_variable)
+        is_variable = label["label"].isupper() and ("=" in link or before.endswith("_"))
+        if not (quoted or is_variable) and _pattern(_PASSED_ON).fullmatch(value):
+            return False
+        return _is_password(
+            value, link, certain=quoted or assigned or (is_variable and ":" in link)
+        )
     named = name == "secret" or _pattern(r"(?i)(?:api|access|secret|auth)[_ -]?$|_$").search(before)
     if exact and named and (assigned or link.strip()) and len(value) >= 8 and " " not in value:
         is_setting = assigned and (quoted or name.upper() == label["label"])
         return _is_jumbled(value) or is_setting or (len(value) >= 15 and value.isalpha())
     is_linked = name != "key" and (assigned or bool(link.strip()))
     return len(value) >= (8 if is_linked else 16) and _is_opaque(value)
+
+
+def _means_password(label: re.Match[str], value: str) -> bool:
+    name, link = label["label"].lower(), label["link"]
+    before = label.string[max(label.start() - 40, 0) : label.start()]
+    if name == "secret":
+        return before.endswith("_") and link.strip() in ("=", ":")
+    if name == "pass" and not (before.endswith("_") or link == "="):
+        # "user admin, pass Spring2031", against "pass Uint8Array to it"
+        follows_login = _pattern(r"(?i)\b(?:user(?:name)?|login):? \S+[ ,/]+$").search(before)
+        return bool(follows_login) and _is_jumbled(value)
+    return bool(_pattern(_PASSWORD).fullmatch(name))
 
 
 def _is_password(value: str, link: str, *, certain: bool) -> bool:

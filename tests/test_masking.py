@@ -18,6 +18,11 @@ ORDINARY = [
     "the password is wrong, and the token is expired",
     "the password field should be required; password reset is broken",
     "password: string",
+    "always pass Uint8Array to it, and pass --target=ES2022 to tsc",
+    "add JWT_SECRET to .env.example, and move the client_secret to Vault",
+    "use argon2id as the password hash; 1Password is our password vault",
+    "ws://localhost:5173/@vite/client and docker://registry:5000/app@sha256:abc",
+    "name: SORT_KEY\n  value: created_at\nDB_PASSWORD: required",
     "client_secret: str, and connect(password=db_password, client_secret=clientSecret)",
     "mysql://app:$db_pass@db and password=<your password>",
     "use bcrypt12 for the password hashing, and use argon2 as the password hasher",
@@ -71,8 +76,21 @@ def test_the_words_around_a_secret_survive():
     assert mask(SHAPES["chinese"][0]) == "数据库密码是[masked]，别再问了"
 
 
-def test_a_password_may_end_in_its_label():
-    assert mask("DB_PASSWORD=shopdbpassword") == "DB_PASSWORD=[masked]"
+@pytest.mark.parametrize(
+    ("before", "value", "after"),
+    [
+        ("DB_PASSWORD=", "shopdbpassword", ""),
+        ("DB_PASSWORD=", "superSecret", ""),
+        ("POSTGRES_PASSWORD=", "secret", ""),
+        ("JWT_SECRET=", "long_and_random_secret", ""),
+        ('password="', "mySecret", '"'),
+        ("user: admin pass: ", "walrus58", ""),
+        ("use ", "Autumn2031!", " as the password after the reset"),
+        ('{"name": "DB_PASS", "value": ', '"walrus58"', "}"),
+    ],
+)
+def test_a_password_that_looks_like_a_name_is_masked(before, value, after):
+    assert mask(before + value + after) == before + MASK + after
 
 
 def test_half_an_emoji_is_repaired():
