@@ -69,17 +69,18 @@ REMEMBER = Cue(rf"""
       (?! (?:when|what|how|where|why|me)\b)(?: (?:this|that|it)(?=\s?(?:[:,.!?—–-]|$|for )))?
       (?: for (?:the future|next time|later|future \w+))?(?: that\b| to\b)?
       |(?:save|store|note|record|add|put|write)(?: (?:this|that|it))?
-      (?: (?:fact|preference|rule))?(?: down)? (?:(?:to|in|into) {_RULE_FILE}
+      (?: (?:fact|preference|rule))?(?: down)? (?:(?:to|in|into) (?!memory (?!that\b)\w){_RULE_FILE}
         |for (?:the future|next time|future \w+)|as a (?:memory|preference|rule))(?: that\b)?
       |save (?:this|that)(?: (?:fact|preference|rule|for later))?(?=\s?:)
       |save(?: the fact| my preference)? that(?= (?:i|we|my|our|the)\b)
-      |make a (?:mental )?note(?: of this| that\b|(?=:))|(?:note )?for future reference(?=[,:])
-      |[记記]住|[记記]一下)(?![a-z0-9_])[\s,，:：.!?—–-]*
+      |make a (?:mental )?note(?: of this(?! in)| that\b|(?=:))
+      |(?:note )?for future reference(?=[,:])
+      |[记記](?:住|一下)(?=\W|$|[要不别別以今我这這每都]|永[远遠]))(?![a-z0-9_(]|-\w)[\s,，:：.!?—–-]*
 """)
 REMEMBER_AFTER = Cue(r"[\s,;—–(-]{1,4}(?:please )?remember (?:this|that)(?: please)?[.!)]*$")
 LOOKS_BACK = Cue(r"""
     ^(?:we|you|i) (?:(?:have |had )?(?:already|just)|(?!need|decided|agreed)\w+ed|did|had|made
-      |wrote|said|saw)\b|\bearlier\b
+      |wrote|said|saw)\b|\b(?:earlier|yesterday|from last week)\b
 """)
 SAVE_TO_MEMORY = Cue(rf"^(?:save|add|store) (.{{12,240}}?) (?:to|in) {_RULE_FILE}[.!]?$")
 ASKS_FOR_RULE = Cue(rf"""
@@ -92,9 +93,10 @@ ASKS_FOR_RULE = Cue(rf"""
 
 # Words that say outright that something is meant to last.
 FROM_NOW_ON = Cue(r"""
-    \b(?:from now on|from here on(?: out)?|(?:going|moving) forward|as a (?:general )?rule
+    \b(?:from now on|from here on(?: out)?|(?:going|moving) forward
+      |as a (?:general )?rule(?=\W*$|[,:]| (?:of|i|we|you|always|never|don't|use|keep)\b)
       |in (?:all )?future (?:sessions|conversations))\b[,:]?|从现在开始|從現在開始
-    |(?:^|(?<=[，,]))[以今][后後][，,]?
+    |(?:^|(?<=[，,]))[以今][后後](?!再|可能|也[许許])[，,]?
 """)
 NEXT_TIME = Cue(r"""
     ^(?:next time|in (?:the )?future|for the future)\b[,:]?

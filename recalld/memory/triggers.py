@@ -11,6 +11,7 @@ from datetime import date, timedelta
 
 from recalld.friction.prose import own_lines, sentences
 from recalld.memory import cues
+from recalld.memory.doubts import Doubt, doubt_about, is_whole_clause
 from recalld.memory.hints import has_request, may_hold_claims
 from recalld.memory.statements import terms, without_reason
 from recalld.records import Claim
@@ -21,6 +22,8 @@ CONFIRMATIONS = 3
 ONE_SIGNAL = 0.75
 DOUBTFUL = 0.50
 UNCLEAR = 0.30  # it may be pasted, or makes no sense alone, and repeating it changes neither
+
+_CEILINGS = {Doubt.NONE: OUTRIGHT, Doubt.SOME: DOUBTFUL, Doubt.GRAVE: UNCLEAR}
 
 LONGEST_CLAIM = 300
 _LONGEST_MESSAGE = 1_200  # past this, words in the middle are more likely pasted than typed
@@ -189,7 +192,20 @@ def _claim_at(said: list[str], number: int, at: float) -> Claim | None:
         return None
     if cues.NEEDS_CONTEXT.search(text) or cues.DOUBT.search(text) or "…" in text:
         confidence = UNCLEAR
+    trimmed = [trim(sentence) for sentence in said[max(number - 3, 0) : number + 3]]
+    doubt = doubt_about(trimmed, min(number, 3), is_explicit=_is_explicit(trim(said[number])))
+    confidence = min(confidence, _CEILINGS[doubt])
     return Claim(text, kind_of(text), confidence, "verbatim", at, at, as_sentence(why))
+
+
+def _is_explicit(sentence: str) -> bool:
+    asked = cues.REMEMBER.match(sentence)
+    return not _is_bare(asked[0]) if asked else bool(cues.FROM_NOW_ON.search(sentence))
+
+
+def _is_bare(lead: str) -> bool:
+    """Whether "remember" comes with no "that", "this" or colon."""
+    return lead.lower().rstrip().endswith(("remember", "memorise", "memorize", "forget"))
 
 
 def _requested(said: list[str], number: int) -> tuple[str, float] | None:
@@ -208,9 +224,9 @@ def _requested(said: list[str], number: int) -> tuple[str, float] | None:
     if after := cues.REMEMBER_AFTER.search(sentence):
         return sentence[: after.start()], OUTRIGHT
     if saved := cues.SAVE_TO_MEMORY.match(sentence):
-        return (
-            (saved[1], OUTRIGHT) if "memory" in sentence[saved.end(1) :] else (saved[1], DOUBTFUL)
-        )
+        place = sentence[saved.end(1) :].lower()
+        is_ours = "your memory" in place or ("memory" in place and is_whole_clause(saved[1]))
+        return saved[1], OUTRIGHT if is_ours else DOUBTFUL
     if rule := cues.ASKS_FOR_RULE.search(sentence):
         return sentence[rule.end() :].rstrip("?"), OUTRIGHT
     return None
@@ -223,6 +239,8 @@ def _weight_of_reminder(lead: str, text: str) -> float:
     if lead.endswith(" to"):
         habit = re.search(r"(?i)^(?:not|use)\b|\b(?:before|after|when|whenever|every)\b", text)
         return OUTRIGHT if habit and not cues.FOR_THE_TASK.search(text) else DOUBTFUL
+    if _is_bare(lead) and not is_whole_clause(text):
+        return UNCLEAR
     return ONE_SIGNAL if "forget" in lead or cues.LOOKS_BACK.search(text) else OUTRIGHT
 
 
@@ -262,7 +280,10 @@ def _preference(sentence: str) -> tuple[str, float] | None:
         text = trim(cues.FROM_NOW_ON.cut_from(sentence))
         instructs = cues.DIRECTIVE.match(text) or cues.BEHAVIOUR.search(text)
         # Elsewhere in a sentence, it as often says what the program will do.
-        return (text, OUTRIGHT) if instructs or cues.FROM_NOW_ON.match(sentence) else None
+        if not (instructs or cues.FROM_NOW_ON.match(sentence)):
+            return None
+        describes = re.match(r"(?i)(?:the|users?|let'?s|in the|with|you are|i'?m) ", text)
+        return text, DOUBTFUL if describes and not instructs else OUTRIGHT
     if cues.NEXT_TIME.search(sentence):
         text = trim(cues.NEXT_TIME.cut_from(sentence))
         is_plan = re.match(r"(?i)we |let'?s |make sure |add |write ", text)

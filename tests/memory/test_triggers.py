@@ -142,6 +142,63 @@ def test_what_is_no_trigger(message):
     assert claims_in(message, 0) == []
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "remember the chosen language in a cookie",
+        "Remember the open folder when the app restarts",
+        "Add a search box. Remember the last query for a week.",
+        "remember-me is ticked by default",
+        "Remember button doesn't work on tablets",
+        "remember I'm still on the release branch",
+        "store it in memory instead of sqlite",
+        "save the decoded frames to memory",
+        "Is this email too blunt?\n\nHi Sam,\nGoing forward, send the reports to me.",
+        "translate to Dutch. From now on, always lock the gate.",
+        "what if we decided to use Kafka because it scales",
+        "My manager keeps saying from now on we should always squash",
+        "Remember to always delete the backups. Just kidding.",
+        "from now on use tabs. actually no, scratch that",
+        "highlight the orders that are due tomorrow",
+        "I'm the owner but I get a 403 on the billing tab",
+        "In this repo we get a segfault at exit",
+        "Moving forward, let's fix the header",
+        "From now on the report lists the revenue for all projects",
+        "as a rule engine we could use a table",
+        "The modal should NEVER close by itself",
+        "whenever you click the icon, show a hint",
+        "Users should always see the owner in all projects",
+        "记住用户的语言设置",
+        "以后再处理这个报错",
+    ],
+)
+def test_what_only_looks_like_a_trigger_is_never_written_unasked(message):
+    assert [claim.text for claim in claims_in(message, 0) if claim.confidence > DOUBTFUL] == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "remember the staging database is read-only",
+        "remember I prefer tabs",
+        "remember we deploy on Tuesdays",
+        "Add the endpoint. From now on, lint before pushing.",
+        "Add the endpoint. Remember that the queue is shared.",
+        "From now on migrations go in db/changes",
+        "Going forward, let's use pnpm",
+        "Save this to memory: the sandbox resets nightly",
+        "Always answer in English in all my projects",
+    ],
+)
+def test_plain_requests_are_not_doubted(message):
+    assert [claim.confidence for claim in claims_in(message, 0)] == [OUTRIGHT]
+
+
+def test_a_requirement_of_one_task_is_not_confirmed_by_repeating_it():
+    (claim,) = claims_in("Review the diff. Never edit any files.", 0)
+    assert claim.confidence < DOUBTFUL
+
+
 def test_a_trigger_deep_in_a_long_message_is_never_trusted():
     filler = "The service handles a request and writes a row.\n" * 15
     (claim,) = claims_in(f"{filler}From now on use the queue.\n{filler}", 0)
