@@ -165,6 +165,7 @@ class Fact:
     text: str
     confirmed: float
     source: str = ""
+    personal: bool = False  # kept out of the files that a team shares
     approved: bool = False  # which it needs to be under `rules.require_approval`
 
 

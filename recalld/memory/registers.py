@@ -64,11 +64,15 @@ def _joined(text: str) -> Iterator[tuple[int, str]]:
     An item has the number of the line that holds its id, or else of its first.
     """
     pieces: list[tuple[int, list[str]]] = []
-    is_open = follows_blank = False
+    is_open, last = False, -1
     for number, line in markdown.prose(text.split("\n")):
-        if line and is_open and _continues(line, pieces[-1][1][-1], follows_blank):
+        is_open &= number == last + 1  # or a code block came between
+        last = number
+        nested = markdown.item(line.strip())
+        if nested and (_ID.search(line) or _CLOSED.search(nested)):
+            line = line.strip()  # an entry in its own right
+        if line and is_open and _continues(line):
             start, parts = pieces[-1]
-            nested = markdown.item(line.strip())
             if nested and not parts[-1].endswith((":", ".", ";", ",")):
                 parts[-1] += ";"
             parts.append(nested or line.strip())
@@ -76,17 +80,11 @@ def _joined(text: str) -> Iterator[tuple[int, str]]:
         elif line:
             pieces.append((number, [line]))
             is_open = bool(markdown.item(line) or _field(line))
-        follows_blank = not line
     return ((number, " ".join(parts)) for number, parts in pieces)
 
 
-def _continues(line: str, previous: str, follows_blank: bool) -> bool:
-    if (field := _field(line)) and field[1].lower() in (*_DETAILS, "claim"):
-        return False
-    if line[0] in " \t":
-        return True
-    is_plain = line[0].isalnum() or line[0] in "`("
-    return is_plain and not (follows_blank or markdown.item(line) or _ID.search(previous))
+def _continues(line: str) -> bool:
+    return not _field(line) and (line[0] in " \t" or line[0].islower())
 
 
 def _field(line: str) -> re.Match[str] | None:

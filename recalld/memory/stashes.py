@@ -30,6 +30,7 @@ _PARTS: dict[Kind, str] = {
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.) (?=[^a-z])|(?<=[。！？])")
 _REASON = re.compile(r" [-–—] |; |,? (?:because|since|so that) | \(")
+_LIMITS = re.compile(r"\b(?:only|except|unless|until|but|when|if|not in)\b", re.I)
 _REMEMBER = re.compile(r"(?:please )?remember(?: this| that|(?=:))[:,—– -]*|记住[：，]?", re.I)
 _ASIDE = re.compile(r"^\W*(?:note|n\.?b\.?|important|reminder|(?:the )?user said)[:,] \W?", re.I)
 _STATED = re.compile(
@@ -41,7 +42,7 @@ _STATED = re.compile(
 # "Never got it to build" and "Always fails on the second run" give no order.
 _ONLY_REPORTS = re.compile(
     r"(?:we )?(?:always|never) (?:\w{2,}[^e]ed|\w+[^aisu\W]s|got|ran|found|saw|had|has|did|is|was"
-    r"|were|mind)\b",
+    r"|were|mind|heard|made|sent|built|took|went|came|able|slow|\d+)\b",
     re.I,
 )
 _PERSONAL = re.compile(
@@ -52,7 +53,8 @@ _PERSONAL = re.compile(
 _PASSING = re.compile(
     r"[?？]|~~|\b(?:for now|for the (?:moment|time being)|temporar|today|tomorrow|yesterday|"
     r"this (?:session|time|week|pr|branch)|next session|maybe|might|perhaps|probably|tbd|todo|"
-    r"undecided|not (?:yet|sure|decided)|none\b|see (?:above|below)|option [a-d1-4]\b)|暂时|可能",
+    r"undecided|not (?:yet|sure|decided)|none\b|see (?:above|below)|option [a-d1-4]\b|"
+    r"rejected|reverted|not doing|won['’]t do)|[❌✗]|暂时|可能",
     re.I,
 )
 _DANGLING = re.compile(
@@ -111,9 +113,14 @@ def as_fact(text: str, limit: int) -> str:
     return fact
 
 
-def is_personal(fact: str) -> bool:
-    """Whether a fact may be about one person, and so is not for a file that a team shares."""
-    return bool(_PERSONAL.search(fact))
+def is_personal(fact: str, statements: Iterable[Statement] = ()) -> bool:
+    """Whether a fact may be about one person, by its words or the heading that it stood under."""
+    own = set(content_words(fact))
+    under_personal_heading = (s.text for s in statements if _PERSONAL.search(s.heading))
+    return bool(_PERSONAL.search(fact)) or any(
+        2 * len(own.intersection(content_words(text))) >= len(own)
+        for text in under_personal_heading
+    )
 
 
 def as_bullets(texts: Iterable[str]) -> tuple[str, ...]:
@@ -136,7 +143,9 @@ def _stated(statement: Statement, limit: int) -> Iterable[str]:
         if not _PASSING.search(whole):
             first = sentences[0]
             forms = (whole, first, _REASON.split(first)[0])
-            yield from [text for text in forms if _stands_alone(text, limit)][:1]
+            # What is left off may give the reason, but must set no limit.
+            kept = (text for text in forms if not _LIMITS.search(whole[len(text) :]))
+            yield from [text for text in kept if _stands_alone(text, limit)][:1]
         return
     for sentence in (_ASIDE.sub("", sentence) for sentence in sentences):
         if asked := _REMEMBER.match(sentence):

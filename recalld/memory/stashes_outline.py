@@ -19,12 +19,14 @@ Kind = Literal["open", "decided", "lesson", "next", "detail", "outcome", "tried"
 _KINDS: dict[Kind, str] = {
     "open": r"\b(?:open|pending|question|undecided|unresolved|needed|to (?:make|decide)|option|"
     r"alternative|rejected|considered|propos|ideas?\b|reverted|supersed|obsolete|deferred|"
-    r"postponed|abandoned|ruled out|out of scope)|待定|问题",
+    r"postponed|abandoned|ruled out|out of scope|(?:pros|cons)\b)|待定|问题",
     # Only where the word heads the phrase: "Rules that are broken" lists no rules.
-    "decided": r"\b(?:decided|agreed|remember|(?:decision|preference|correction|convention|"
-    r"constraint|rule|fact)s?)(?: (?:made|taken|reached|log|record|learned|learnt|noted|stated|"
-    r"observed|given|received|established|discovered|this|that|so far|to (?:follow|keep)))?"
-    r"(?:$| ?[^\w ]| (?:and|about|on|for|from|in|with|by|regarding|today|session)\b)"
+    "decided": r"(?:\b(?:decided|remember|(?:decision|preference|correction|convention|constraint|"
+    r"fact)s?|agreed(?: \w+)?)|(?:^|\b(?:project|team|coding|ground|house|key|standing) )rules?)"
+    r"(?: (?:we|i|made|taken|reached|log|record|summary|points|learned|learnt|noted|stated|used|"
+    r"followed|adopted|expressed|identified|confirmed|locked|observed|given|received|established|"
+    r"discovered|so far|to follow|to keep))*"
+    r"(?:$| ?[^\w ]| (?:\d|(?:and|about|on|for|from|in|with|by|during|regarding|this|today)\b))"
     r"|决定|决策|偏好|约定|记住|纠正",
     "lesson": r"\b(?:gotcha|lesson|learn|pitfall|caveat|warning|insight|finding|takeaway|watch)"
     r"|教训|注意|坑",
@@ -40,10 +42,19 @@ _KINDS: dict[Kind, str] = {
 
 # What turns a list of decisions into its opposite, or into something that may not hold.
 _RESERVATION = re.compile(
-    r"\b(?:not|no|against|old|former|previous|earlier|later|next|future|upcoming|draft|bad|wrong|"
-    r"possible|tentative|temporar\w+|revisit\w*|reconsider\w*|review|hold|parked|dropped|"
-    r"discarded|disabled|broken|failed|failing|violated|reversed|unconfirmed|avoid)\b|n['’]t\b"
-    r"|不|未|暂|放弃|推迟",
+    r"\b(?:not|against|old|former|previous|earlier|later|next|future|upcoming|draft|bad|wrong|"
+    r"possible|potential|candidate|tentative|temporar\w+|revisit\w*|reconsider\w*|review|hold|"
+    r"parked|dropped|discarded|disabled|broken|failed|failing|violated|reversed|changed|avoid|"
+    r"outstanding|remaining|example|legacy|unmade|unconfirmed|tbd|todo|awaiting|to approve)\b"
+    # As in "Declined decisions". Few such words leave a decision standing.
+    r"|\b(?!agreed|confirmed|approved|accepted|adopted|stated|settled|locked|shared|related|learned"
+    r"|established)\w{3,20}ed (?:decision|convention|fact|preference|constraint)"
+    r"|n['’]t\b|[?？]|不|未|暂|放弃|推迟",
+    re.IGNORECASE,
+)
+_NO_RESERVATION = re.compile(
+    r"for (?:the )?next (?:time|session)|(?:do not|don['’]t) (?:revisit|change|relitigate)"
+    r"|code review|next\.js|remember for later",
     re.IGNORECASE,
 )
 _HEADING = re.compile(r" {0,3}(#{1,6})(?!#)\s*(\S.*)")
@@ -84,6 +95,7 @@ class Statement:
     kind: Kind
     label: str = ""  # as in "Decision: ...", if that gave it its kind
     nested: bool = False
+    heading: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,12 +193,13 @@ def _is_table_head(line: str, following: str) -> bool:
 def _statements(blocks: list[_Block]) -> Iterator[Statement]:
     sections: list[tuple[int, Kind]] = []
     margin: int | None = None
+    heading = ""
     for block in blocks:
         if level := block.level or (_LOWEST_LEVEL if _leads_in_with_doubt(block) else 0):
             sections = [section for section in sections if section[0] < level]
             parent = sections[-1][1] if sections else "other"
             sections.append((level, _kind_under(parent, block.text)))
-            margin = None
+            margin, heading = None, block.text
             continue
         if block.indent is not None:
             margin = block.indent if margin is None else min(margin, block.indent)
@@ -194,21 +207,26 @@ def _statements(blocks: list[_Block]) -> Iterator[Statement]:
         kind = "next" if block.unticked else sections[-1][1] if sections else "other"
         labelled = _LABEL.fullmatch(block.text)
         if labelled and _sets_kind(labelled[1], within=kind):
-            yield Statement(labelled[2], _kind_under("other", labelled[1]), labelled[1], nested)
+            label = labelled[1]
+            yield Statement(labelled[2], _kind_under("other", label), label, nested, label)
         elif block.text and not (date_in(block.text) and len(block.text) < _SHORT_LINE):
-            yield Statement(block.text, kind, nested=nested)
+            yield Statement(block.text, kind, nested=nested, heading=heading)
 
 
 def _leads_in_with_doubt(block: _Block) -> bool:
     """As in "We looked at all of these, and will not do them:", which heads a list."""
-    is_lead_in = block.indent is None and block.text.endswith((":", "："))
-    return is_lead_in and bool(_RESERVATION.search(block.text))
+    is_lead_in = block.indent is None and block.text.endswith((":", "：", "these.", "following."))
+    return is_lead_in and (_has_reservation(block.text) or _kind(block.text) == "open")
+
+
+def _has_reservation(heading: str) -> bool:
+    return bool(_RESERVATION.search(_NO_RESERVATION.sub("", heading)))
 
 
 def _kind_under(parent: Kind, heading: str) -> Kind:
     kind = _kind(heading)
     # What stands under "Open questions" stays open, whatever its subheading says.
-    if parent == "open" or ("decided" in (kind, parent) and _RESERVATION.search(heading)):
+    if parent == "open" or ("decided" in (kind, parent) and _has_reservation(heading)):
         return "open"
     return parent if kind == "other" else kind
 

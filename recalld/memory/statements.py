@@ -40,7 +40,7 @@ _REFUSING = _words("not no never avoid stop instead rather over dislike hate 不
 _PLACING = _words("in for on at when whenever before after under during inside within to into")
 _EXCEPTING = _words("unless without until except")
 _EMPTY = _words("""
-    a an the this that these those i we you me my our your us it its they their user is are be
+    a an the this that these those i we you me my our your us it its they them their user is are be
     been was were am do does did has have had will would should must can may shall please always
     ever just only also and or but of than with from as by so any all every each more longer
     anymore now again use uses used using prefer prefers preferred like likes want wants go going
@@ -68,6 +68,21 @@ _RIVALS = tuple(
             "main master develop trunk",
             "monday tuesday wednesday thursday friday saturday sunday",
         ),
+    )
+)
+_ORDER = _stems("before after")
+# Words of which two instructions that are otherwise alike cannot both be right.
+_OPPOSITES = tuple(
+    tuple(map(_stems, pair.split("/")))
+    for pair in (
+        "ascending/descending",
+        "with/without",
+        "include add keep/omit exclude remove drop skip",
+        "enable/disable",
+        "show/hide",
+        "first top/last bottom",
+        "uppercase/lowercase",
+        "public/private",
     )
 )
 _SYNONYMS = tuple(
@@ -201,9 +216,37 @@ def relation(new: str, old: str) -> Relation:
     return "same" if repeats and enough else "unrelated"
 
 
+def are_at_odds(one: str, other: str) -> bool:
+    """Whether two instructions in much the same words may not want the same thing.
+
+    It asks less than `relation`, since keeping two apart only delays a rule.
+    """
+    a, b = parse(one), parse(other)
+    if relation(one, other) == "contradicts":
+        return True
+    if any(x.refused & y.wanted and not (x.wanted or y.refused) for x, y in ((a, b), (b, a))):
+        return True
+    if (a.wanted - b.wanted) & b.context and (b.wanted - a.wanted) & a.context:
+        return True  # "A before B" and "B before A"
+    words_a, words_b = ({*map(stem, tokens(text))} for text in (one, other))
+    only_a, only_b = words_a - words_b - a.refused, words_b - words_a - b.refused
+    if all(any(re.search(r"\w[/._]\w|\d", word) for word in only) for only in (only_a, only_b)):
+        return True  # each names a path or a number of its own
+    return any(
+        (only_a & left and only_b & right) or (only_a & right and only_b & left)
+        for left, right in _OPPOSITES
+    )
+
+
 def _is_reversed(a: Statement, b: Statement) -> bool:
     """Whether one refuses what the other wants, in the same setting."""
     if a.has_exception != b.has_exception:
+        return False
+    if any(
+        x.refused and x.refused <= y.context and x.wanted == y.wanted for x, y in ((a, b), (b, a))
+    ):
+        return True  # "not in A, but in B" against "in A"
+    if a.context ^ b.context >= _ORDER:
         return False
     if a.context and b.context and _contained(a.context, b.context) <= 0.5:
         return False
@@ -216,7 +259,7 @@ def _refuses(one: Statement, other: Statement) -> bool:
     if one.wanted:  # "B, not A" against "A": whatever else they say must agree
         rest = other.wanted - one.refused
         # "A must not import B" and "B may import A" have the same words in other roles.
-        is_swapped = one.subject in rest and other.subject in one.refused and not other.refused
+        is_swapped = one.subject in rest and {other.subject} < one.refused and not other.refused
         return one.refused <= other.wanted and rest <= one.wanted | one.context and not is_swapped
     # "Never X in tests" leaves room for X elsewhere.
     narrower = bool(one.context) and not other.context

@@ -11,7 +11,7 @@ from itertools import product
 
 from recalld.friction import lexical
 from recalld.ledger import keys, life
-from recalld.memory.statements import relation
+from recalld.memory.statements import are_at_odds
 from recalld.service.app import App
 from recalld.store import clusters, rules, turns
 from recalld.store.turns import StoredTurn
@@ -95,4 +95,4 @@ def _among_near_repeats(app: App, stored: StoredTurn, near_keys: list[str], grou
 
 
 def _conflict(some: set[str], others: set[str]) -> bool:
-    return any(relation(one, other) == "contradicts" for one, other in product(some, others - some))
+    return any(are_at_odds(one, other) for one, other in product(some, others - some))

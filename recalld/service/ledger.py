@@ -9,11 +9,14 @@ from recalld.ledger import keys, life
 from recalld.ledger.reach import Reach, reach
 from recalld.masking import inert
 from recalld.memory.axioms import scrub
+from recalld.memory.statements import relation
 from recalld.records import Evidence, Phrasing, Rule
 from recalld.service.app import App
 from recalld.service.clustering import is_common, place_turns
 from recalld.store import clusters, deliveries, projects, rules, turns
 from recalld.store.turns import StoredTurn
+
+CONTRADICTIONS = 2  # conversations that demote a claim or a rule
 
 _BATCH = 200
 
@@ -25,7 +28,9 @@ def update_ledger(app: App) -> None:
             batch = clusters.changed(app.db, _BATCH)
             for cluster in batch:
                 _update(app, cluster)
-        if len(batch) < _BATCH:
+            if any(map(keys.is_repeats, batch)):
+                _demote_outvoted(app)
+        if not batch:
             return
 
 
@@ -58,6 +63,25 @@ def own_phrasings(evidence: Iterable[StoredTurn]) -> list[Phrasing]:
         if (sentence := stored.assessment.instruction) and scrub(sentence) == sentence
     )
     return [phrasing for phrasing, _ in found.most_common()]
+
+
+def _demote_outvoted(app: App) -> None:
+    """Unload a repeated instruction if the opposite one was given in two later conversations.
+
+    Objections are otherwise noticed as they are read, but in a first read no rule is hot yet.
+    """
+    worded = [r for r in rules.everything(app.db) if keys.is_repeats(r.cluster) and r.text]
+    for rule in (rule for rule in worded if rule.status == "hot" and not rule.approved):
+        evidence = clusters.evidence(app.db, rule.cluster)
+        later = {
+            stored.conversation
+            for other in worded
+            if relation(other.text, rule.text) == "contradicts"
+            for stored in turns.of_cluster(app.db, other.cluster)
+            if stored.turn.at > evidence.last_seen and stored.project in evidence.projects
+        }
+        if len(later) >= CONTRADICTIONS:
+            demote(app, rule.id, "contradicted by the user in two conversations")
 
 
 def _update(app: App, cluster: str) -> None:

@@ -8,18 +8,24 @@ from recalld.store.database import Database, decode, encode
 def facts(db: Database, project: str, *, added_after: float = -1.0) -> dict[int, Fact]:
     """The facts that stand, by key, oldest first."""
     rows = db.execute(
-        "SELECT key, text, confirmed, source, approved FROM facts"
+        "SELECT key, text, confirmed, source, personal, approved FROM facts"
         " WHERE project = ? AND superseded IS NULL AND added > ? ORDER BY key",
         project,
         added_after,
     )
-    return {key: Fact(text, at, source, bool(approved)) for key, text, at, source, approved in rows}
+    return {
+        key: Fact(text, confirmed, source, bool(personal), bool(approved))
+        for key, text, confirmed, source, personal, approved in rows
+    }
 
 
 def add_fact(db: Database, project: str, fact: Fact, now: float) -> None:
+    """Add a fact, unless the user has refused it."""
     db.execute(
-        "INSERT INTO facts (project, text, source, added, confirmed) VALUES (?, ?, ?, ?, ?)",
-        *(project, fact.text, fact.source, now, fact.confirmed),
+        "INSERT INTO facts (project, text, source, added, confirmed, personal)"
+        " SELECT ?1, ?2, ?3, ?4, ?5, ?6"
+        " WHERE NOT EXISTS (SELECT 1 FROM facts WHERE project = ?1 AND text = ?2 AND refused)",
+        *(project, fact.text, fact.source, now, fact.confirmed, fact.personal),
     )
     projects.touch(db, project)
 
@@ -39,6 +45,11 @@ def project_of_fact(db: Database, key: int) -> str | None:
 
 def approve_fact(db: Database, project: str, key: int) -> None:
     db.execute("UPDATE facts SET approved = 1 WHERE key = ?", key)
+    projects.touch(db, project)
+
+
+def refuse_fact(db: Database, project: str, key: int, now: float) -> None:
+    db.execute("UPDATE facts SET superseded = ?, refused = 1 WHERE key = ?", now, key)
     projects.touch(db, project)
 
 

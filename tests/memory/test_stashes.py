@@ -174,6 +174,11 @@ def test_any_note_gives_single_inert_lines(pieces):
         "## Decisions\n### Won't do",
         "## Decisions\nWe went through all of the following, and agreed against them:",
         "**Decided against**",
+        "## Declined decisions",
+        "## Decisions (awaiting sign-off)",
+        "## Firewall rules",
+        "## Decisions\nThe following were all rejected by the user:",
+        "## Decisions\nCons:",
     ],
 )
 def test_a_heading_that_only_mentions_decisions_gives_no_fact(lead):
@@ -190,6 +195,11 @@ def test_a_heading_that_only_mentions_decisions_gives_no_fact(lead):
         "What we decided",
         "Things to remember",
         "User preferences",
+        "Decisions Made This Session",
+        "Decisions (do not revisit)",
+        "Remember for next time",
+        "Agreed approach",
+        "Code review conventions",
     ],
 )
 def test_a_heading_that_names_decisions_gives_facts(heading):
@@ -201,3 +211,15 @@ def test_a_report_that_opens_with_always_is_no_fact():
     assert facts("Always fails on the second run. Always pass the locale.") == [
         "Always pass the locale."
     ]
+
+
+@pytest.mark.parametrize(
+    "decision",
+    [
+        "Delete all rows before each run. Only in staging, see scripts/db/wipe.sh",
+        "Skip the slow tests (only when running scripts/ci/fast.sh)",
+        "Use Kafka for the queue (rejected)",
+    ],
+)
+def test_a_decision_is_not_loaded_without_its_limit(decision):
+    assert facts(f"## Decisions\n- {decision}") == []

@@ -1,6 +1,6 @@
 import pytest
 
-from recalld.memory.statements import relation
+from recalld.memory.statements import are_at_odds, relation
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,8 @@ from recalld.memory.statements import relation
         ("We chose Redis for sessions because it is quick", "We no longer use Redis for sessions"),
         ("Never push without asking", "You can push without asking"),
         ("Run migrations before deploys", "Run migrations after deploys"),
+        ("Commits should not be signed", "Always sign commits"),
+        ("Do not put specs in src, put them in tests", "Put specs in src"),
         ("使用空格缩进", "不要使用空格缩进"),
     ],
 )
@@ -56,7 +58,7 @@ def test_contradictions(one, other):
         ("Use `fresh_home` in tests", "Use `fake_clock` in tests"),
         ("Run the linter", "Run the tests"),
         ("`core` may import `utils`", "`utils` must not import `core`"),
-        ("Put fixtures in tests/data", "Don't put fixtures in src, put them in tests/data"),
+        ("Never commit before running the tests", "Commit after running the tests"),
         ("Never push before the tests", "Push after the tests"),
     ],
 )
@@ -67,5 +69,23 @@ def test_claims_that_can_both_hold(one, other):
 def test_a_repeat_adds_nothing():
     assert relation("please sign the release tag", "Always sign release tags.") == "same"
     assert relation("Use pnpm", "Use pnpm, not npm") == "same"
+    assert relation("Put data in lib", "Don't put data in src, put it in lib") == "same"
     assert relation("Use pnpm, not npm", "Use pnpm") == "unrelated"
     assert relation("Sign tags", "Sign tags before a release") == "unrelated"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Put migrations in db/changes", "Put migrations in db/schema", True),
+        ("Sort invoices by date ascending", "Sort invoices by date descending", True),
+        ("Call the API with the wrapper", "Call the API without the wrapper", True),
+        ("Run the seed before the migration", "Run the migration before the seed", True),
+        ("Always add the header", "Don't add the header unless I ask", True),
+        ("Put migrations in db/changes", "Migrations belong in db/changes", False),
+        ("Put migrations in db/changes", "Put migrations in db/changes, not in db/schema", False),
+        ("Never edit the lock file", "Don't touch the lock file", False),
+    ],
+)
+def test_instructions_at_odds(one, other, expected):
+    assert are_at_odds(one, other) == are_at_odds(other, one) == expected

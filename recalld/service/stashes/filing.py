@@ -71,7 +71,8 @@ def _merge(app: App, stash: Stash, text: str, replaced: Sequence[int]) -> int | 
         memories.supersede_fact(app.db, stash.project, key, app.now())
     at = _stated_at(app, stash)
     if same is None:
-        memories.add_fact(app.db, stash.project, Fact(text, at, stash.path), app.now())
+        fact = Fact(text, at, stash.path, extraction.is_personal(text, stash.outline.statements))
+        memories.add_fact(app.db, stash.project, fact, app.now())
     else:
         memories.confirm_fact(app.db, stash.project, same, at)
     return same

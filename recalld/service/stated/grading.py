@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from recalld.memory import triggers
 from recalld.service.app import App
+from recalld.service.ledger import CONTRADICTIONS
 from recalld.service.stated import held
 from recalld.store import claims, turns
 from recalld.store.claims import Signal, Status, StoredClaim
-
-CONTRADICTIONS = 2  # conversations that demote a claim or a rule
 
 _OPEN: tuple[Status, ...] = ("waiting", "noted", "loaded")
 
@@ -68,7 +67,7 @@ def _graded(app: App, stored: StoredClaim, support: list[Signal]) -> StoredClaim
         confidence = max(confidence, triggers.CONFIRMED)
     stored = replace(stored, claim=replace(stored.claim, confidence=confidence), remark="")
     if not support:
-        return replace(stored, status="dropped", remark="the judge found that it was not lasting")
+        return replace(stored, status="dropped", remark="no message stands behind it any more")
     return _by_confidence(app, stored)
 
 

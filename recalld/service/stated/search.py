@@ -13,7 +13,7 @@ from recalld.service.app import App
 from recalld.service.stated import auto_memory, gate, held, notebook, topic_files
 from recalld.service.stated.held import Held
 from recalld.service.stated.publishing import take_effect
-from recalld.store import claims, rules
+from recalld.store import claims, memories, rules
 
 _MOST_RESULTS = 500
 _FOLDERS = (
@@ -57,6 +57,8 @@ def forget(app: App, *, directory: str, text: str, reason: str = "", every: bool
     listed += [
         {"text": gate.clean(e.heading), "file": f"{topics.FOLDER}/{f}", "id": ""} for f, e in filed
     ]
+    facts = {k: f for k, f in memories.facts(app.db, project).items() if _holds(f.text, words)}
+    listed += [{"text": f.text, "file": gate.clean(f.source), "id": ""} for f in facts.values()]
     # A note that was never promoted is only in the log.
     logged = notebook.logged(app, project) if project and not listed else ()
     notes = [gate.clean(note) for note in dict.fromkeys(logged) if _holds(note, words)]
@@ -74,6 +76,8 @@ def forget(app: App, *, directory: str, text: str, reason: str = "", every: bool
     why = gate.clean(reason) or "the user asked to forget it"
     for old in found:
         held.supersede(app, project, old, why)
+    for key in facts:
+        memories.refuse_fact(app.db, project, key, app.now())
     for note in notes:
         notebook.retract(app, project, note)
     for file, entry in filed:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from recalld.errors import RecalldError
 from recalld.records import DAY, BriefLine
 from recalld.service.app import App
-from recalld.service.stated import briefs, inbox, upkeep, voice
+from recalld.service.stated import briefs, grading, inbox, upkeep, voice
 from recalld.service.stated.capture import has_new_turns, read_new_turns
 from recalld.service.stated.waiting import items
 from recalld.service.trust.waiting import Item
@@ -66,6 +66,16 @@ def forget_project(app: App, project: str) -> None:
     upkeep.withdraw(app, project)
     with suppress(RecalldError):
         voice.forget_project(app, project)
+
+
+def forget_turns(app: App, keys: Iterable[int]) -> None:
+    """Take back what some turns said for or against any claim."""
+    signals = [signal for key in keys for signal in claims.signals_from(app.db, key)]
+    for signal in signals:
+        claims.remove_signal(app.db, signal)
+    for subject in dict.fromkeys(signal.subject for signal in signals):
+        if stored := claims.get(app.db, subject):
+            grading.regrade(app, stored)
 
 
 def _edited(app: App) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -13,7 +14,7 @@ from recalld.memory.statements import relation
 from recalld.records import Problem
 from recalld.service.app import App
 from recalld.service.delivery.places import is_gone
-from recalld.service.stated import auto_memory, gate, notebook, staleness
+from recalld.service.stated import auto_memory, gate, grading, notebook, staleness
 from recalld.service.stated.filing import Shelf
 from recalld.store import claims, clusters, problems, projects, rules
 from recalld.store.claims import StoredClaim
@@ -54,6 +55,8 @@ def is_ruled(app: App, stored: StoredClaim) -> bool:
 def withdraw(app: App, project: str) -> None:
     """Erase the claims that were made in a project, with the files that recalld wrote for them."""
     said = claims.said_in(app.db, project)
+    unfounded = list(_global_claims_resting_on(app, project))
+    said += unfounded
     for owner in {claim.owner for claim in said}:
         shelf = Shelf(app, owner, claims.owned_by(app.db, owner))
         for claim in said:
@@ -62,6 +65,21 @@ def withdraw(app: App, project: str) -> None:
                     shelf.withdraw(claim)
         _touch(app, owner)
     claims.forget_project(app.db, project)
+    for claim in unfounded:
+        claims.delete(app.db, claim)
+        for local in claims.alike(app.db, claim.claim.text):
+            if local.status == "promoted":
+                grading.regrade(app, claims.save(app.db, replace(local, status="waiting")))
+
+
+def _global_claims_resting_on(app: App, project: str) -> Iterator[StoredClaim]:
+    """Those that have recurred in too few projects without this one."""
+    for claim in claims.owned_by(app.db, ""):
+        if claim.source == "recurrence" and not claim.approved:
+            alike = claims.alike(app.db, claim.claim.text)
+            sources = {other.project for other in alike if other.status == "promoted"}
+            if project in sources and len(sources) <= app.settings.rules.global_projects:
+                yield claim
 
 
 def _sweep_claims(app: App, project: str, stored: list[StoredClaim]) -> list[Problem]:

@@ -31,6 +31,6 @@ def settle_fact(app: App, *, key: int, keep: bool) -> Json:
     if keep:
         memories.approve_fact(app.db, project, key)
     else:
-        memories.supersede_fact(app.db, project, key, app.now())
+        memories.refuse_fact(app.db, project, key, app.now())
     refresh(app)
     return {"message": "It is loaded." if keep else "It is dropped."}

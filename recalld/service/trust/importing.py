@@ -9,6 +9,7 @@ from dataclasses import replace
 from recalld.friction.tokens import content_words, words
 from recalld.ledger import foreign, keys, life
 from recalld.memory.remembered import Remembered
+from recalld.memory.stashes import is_personal
 from recalld.records import Action, Evidence, Fact, Json, Rule, Turn
 from recalld.service.app import App
 from recalld.service.clustering import is_common, place_turns
@@ -53,7 +54,7 @@ def import_memory(app: App, project: str, found: Remembered, source: str) -> tup
     }
     new_facts = [text for letters, text in facts.items() if letters not in known]
     for text in new_facts:
-        memories.add_fact(app.db, project, Fact(text, now, source), now)
+        memories.add_fact(app.db, project, Fact(text, now, source, is_personal(text)), now)
 
     before = len(memories.episodes(app.db, project))
     for episode in found.episodes:

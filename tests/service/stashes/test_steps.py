@@ -264,7 +264,7 @@ def test_a_stash_in_an_excluded_worktree_is_not_read(home, shop):
 def test_a_personal_fact_stays_out_of_the_teams_file(home):
     root = home.repository(files={"AGENTS.md": "Ours.\n"})
     home.configure(f'[projects]\nshared = ["{root}"]')
-    home.write(root / ".amp/stash/queue.md", f"{NOTE}\nThe user prefers terse answers.")
+    home.write(root / ".amp/stash/queue.md", f"{NOTE}\n## Preferences\n- Keep answers terse")
     home.run("once", cwd=root)
     assert REDIS in (root / "AGENTS.md").read_text()
     assert "terse" not in (root / "AGENTS.md").read_text()

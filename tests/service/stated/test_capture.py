@@ -455,3 +455,16 @@ def test_voice_shows_a_profile_kept_outside_repositories(home, recalld, shop):
     recalld.once()
     assert "zero flaky tests" in profile.read_text()
     assert profile.read_text().endswith("I also like puns.\n")
+
+
+def test_a_global_claim_goes_with_the_projects_that_made_it(home):
+    projects = [Project(home, name) for name in ("shop", "blog", "wiki")]
+    for project in projects:
+        project.says("Remember that deploys need a second signature.")
+    home.run("once")
+    assert "second signature" in loaded(home.path)
+
+    projects[0].run("purge", "--project", "--yes")
+    home.run("once")
+    assert "second signature" not in loaded(home.path) + all_text(home.path / ".claude/memory")
+    assert ["second signature" in project.brief for project in projects] == [False, True, True]

@@ -393,3 +393,30 @@ def test_forget_names_a_rule_that_still_says_it(shop):
     shop.run("note", "Remember this: migrations are reviewed by two people")
     assert "recalld reject ag-001" in shop.run("forget", "migrations", "--all").stderr
     assert "recalld reject ag-001" in shop.run("forget", "db/changes", expect=1).stderr
+
+
+def test_a_sub_item_with_an_id_is_an_entry_of_its_own(shop):
+    shop.write(
+        "memory/registers/preferences.md",
+        "- Deploys\n  - Never on Fridays ^tr0000000001\n  - Use the blue pipeline ^tr0000000002\n"
+        "- Use pnpm\nLast updated in March\n"
+        "- Never run this:\n  ```\n  make wipe\n  ```\n  Run the backup first\n",
+    )
+    shop.run("forget", "tr0000000001")
+    assert "  - Use the blue pipeline ^tr0000000002\n" in shop.register("preferences")
+    assert "blue pipeline" in shop.brief
+    assert "- Use pnpm\n" in shop.brief
+    assert "Fridays" not in shop.brief
+    assert "Never run this" not in shop.brief
+
+
+def test_a_fact_from_a_stash_stays_forgotten_when_the_stash_is_edited(shop):
+    note = "## Decisions\n- Use Redis for the queue\n"
+    shop.write(".amp/stash/queue.md", note)
+    shop.run("once")
+    assert "Redis" in shop.brief
+    shop.run("forget", "Redis queue")
+    shop.write(".amp/stash/queue.md", note + "- Sign each receipt\n")
+    shop.run("once")
+    assert "Sign each receipt" in shop.brief
+    assert "Redis" not in shop.brief

@@ -138,7 +138,10 @@ CREATE TABLE facts (
     source TEXT NOT NULL,
     added REAL NOT NULL,
     confirmed REAL NOT NULL,
+    personal INTEGER NOT NULL,
     approved INTEGER NOT NULL DEFAULT 0,
+    -- The user dropped it, so reading its stash again must not bring it back.
+    refused INTEGER NOT NULL DEFAULT 0,
     superseded REAL
 );
 CREATE INDEX facts_by_project ON facts (project);
