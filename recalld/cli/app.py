@@ -1,6 +1,7 @@
 """The command tree, gathered from the modules in `commands/`."""
 
 import gc
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -44,6 +45,8 @@ def build() -> typer.Typer:
 
 
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that is not UTF-8
     try:
         code = build()(sys.argv[1:] or ["--help"], prog_name="recalld", standalone_mode=False)
     except typer.Abort:

@@ -8,7 +8,7 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,10 @@ from recalld.files.survey import Survey
 
 _QUOTING = ("MEMORY.md", "ledger.json", "episodes.md", "report.md", "friction/antigen_review.md")
 _FILES = [f"{FOLDER}/{name}" for name in (*_QUOTING, "friction/antigen_clusters.json")]
+_CARRIERS = (
+    *(".claude/rules/recalld.md", ".agent/rules/recalld.md", ".codex/config.toml"),
+    *(".factory/AGENTS.md", "AGENTS.override.md", "GEMINI.md"),
+)
 _DOCKER_FOLDERS = (".", "docker", ".docker", "build", "deploy", ".devcontainer")
 _DOCKERFILE = re.compile(r"(.+\.)?(docker|container)file([.-].+)?", re.IGNORECASE)
 _COMPOSE = re.compile(r"(docker-)?compose(\..+)?\.ya?ml")
@@ -27,6 +31,22 @@ def exposure(root: Path, survey: Survey) -> str:
     """Why quotes would leave the machine with this project, and what to do; "" if they stay."""
     checks = (_npm, _hatchling, _setuptools, _docker)
     return next(filter(None, (check(root, survey) for check in checks)), "")
+
+
+def publishes_the_brief(root: Path, survey: Survey) -> bool:
+    """Whether a published package would hold a file that carries the brief to an agent."""
+    if _in_hatchling_sdist(root, survey, _CARRIERS):
+        return True
+    try:
+        package = json.loads(survey.read(root / "package.json", root))
+    except (ValueError, RecursionError):
+        return False
+    if not isinstance(package, dict) or package.get("private") is True:
+        return False
+    if "files" in package:
+        return bool(_matching(_strings(package["files"]), _CARRIERS))
+    ignored = survey.read(root / ".npmignore", root) or survey.read(root / ".gitignore", root)
+    return _matching(ignored.split("\n"), _CARRIERS) != set(_CARRIERS)
 
 
 def _npm(root: Path, survey: Survey) -> str:
@@ -45,9 +65,15 @@ def _npm(root: Path, survey: Survey) -> str:
 
 
 def _hatchling(root: Path, survey: Survey) -> str:
+    if _in_hatchling_sdist(root, survey, _FILES):
+        return f"A hatchling sdist would take {FOLDER}/: add `.amp/` to .gitignore."
+    return ""
+
+
+def _in_hatchling_sdist(root: Path, survey: Survey, files: Sequence[str]) -> bool:
     pyproject = survey.read(root / "pyproject.toml", root)
     if "hatchling" not in pyproject and "[tool.hatch" not in pyproject:
-        return ""
+        return False
     build = _table(pyproject, "tool", "hatch", "build")
     build |= _table(survey.read(root / "hatch.toml", root), "build")
     options = build | _descend(build, "targets", "sdist")
@@ -55,14 +81,12 @@ def _hatchling(root: Path, survey: Survey) -> str:
     if not options.get("ignore-vcs"):
         excluded = survey.read(root / ".gitignore", root).split("\n") + excluded
 
-    forced = _matching(_strings(options.get("artifacts")) + _strings(options.get("force-include")))
+    forced = _strings(options.get("artifacts")) + _strings(options.get("force-include"))
     included = [
         p for key in ("only-include", "include", "packages") for p in _strings(options.get(key))
     ]
-    taken = _matching(included) if included and "." not in included else set(_FILES)
-    if forced or taken - _matching(excluded):
-        return f"A hatchling sdist would take {FOLDER}/: add `.amp/` to .gitignore."
-    return ""
+    taken = _matching(included, files) if included and "." not in included else set(files)
+    return bool(_matching(forced, files) or taken - _matching(excluded, files))
 
 
 def _setuptools(root: Path, survey: Survey) -> str:
@@ -89,7 +113,7 @@ def _docker(root: Path, survey: Survey) -> str:
     for recipe in _docker_recipes(root, survey):
         own = recipe.with_name(f"{recipe.name}.dockerignore")
         ignore_file = own if survey.exists(own) else root / ".dockerignore"
-        if set(_FILES) - _matching(_anchored(survey.read(ignore_file, root))):
+        if set(_FILES) - _matching(_anchored(survey.read(ignore_file, root)), _FILES):
             name = ignore_file.relative_to(root)
             return f"`docker build` would take {FOLDER}/: add `.amp` to {name}."
     return ""
@@ -120,14 +144,14 @@ def _anchored(dockerignore: str) -> Iterator[str]:
             yield f"{'!' if line.startswith('!') else ''}/{pattern}"
 
 
-def _matching(patterns: Iterable[str]) -> set[str]:
-    """Those of the folder's files that some gitignore patterns match."""
+def _matching(patterns: Iterable[str], files: Sequence[str]) -> set[str]:
+    """Those of the files that some gitignore patterns match."""
     from pathspec import GitIgnoreSpec
 
     # Each star multiplies the matcher's backtracking, and no real pattern has so many.
     usable = [pattern for pattern in patterns if pattern.count("*") <= 6]
     try:
-        return set(map(str, GitIgnoreSpec.from_lines(usable).match_files(_FILES)))
+        return set(map(str, GitIgnoreSpec.from_lines(usable).match_files(files)))
     except (ValueError, re.error):
         return set()
 

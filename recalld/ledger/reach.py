@@ -15,7 +15,7 @@ class Reach(StrEnum):
 
 def reach(rule: Rule, evidence: Evidence, settings: Settings, *, common: bool) -> Reach:
     """`common` says that the rule's lesson has fixed wording in the catalogue."""
-    if rule.imported_from or rule.scope == "project" or _is_private(rule):
+    if rule.imported_from or rule.scope == "project" or is_private(rule):
         return Reach.SEEN
     if not (rule.scope == "global" or common or _is_widespread(evidence, settings)):
         return Reach.SEEN
@@ -31,7 +31,7 @@ def words_may_enter(rule: Rule, project: str, settings: Settings) -> bool:
         return True
     if rule.imported_from:
         return rule.imported_from == project
-    return not _is_private(rule) and settings.projects.group_of(project) == rule.group
+    return not is_private(rule) and settings.projects.group_of(project) == rule.group
 
 
 def _is_widespread(evidence: Evidence, settings: Settings) -> bool:
@@ -45,5 +45,5 @@ def _is_fixed(rule: Rule) -> bool:
     return rule.phrasing is not None and rule.phrasing.wording == "catalogue"
 
 
-def _is_private(rule: Rule) -> bool:
+def is_private(rule: Rule) -> bool:
     return rule.phrasing is not None and rule.phrasing.wording == "own" and not rule.approved

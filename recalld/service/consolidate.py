@@ -10,7 +10,13 @@ from recalld.service.app import App
 from recalld.service.delivery.publish import drifted
 from recalld.service.judging import steps as judging
 from recalld.service.ledger import update_ledger
-from recalld.service.publishing import GLOBAL, Run, publish, should_have_files
+from recalld.service.publishing import (
+    GLOBAL,
+    Run,
+    publish,
+    report_stranded_rules,
+    should_have_files,
+)
 from recalld.service.stashes import steps as stashes
 from recalld.service.stated import steps as stated
 from recalld.service.trust import steps as trust
@@ -123,6 +129,7 @@ def _publish(app: App, run: Run) -> None:
         _publish_outdated(app, run)
     with app.exclusive():
         trust.after_ledger(app)
+        report_stranded_rules(app)
 
 
 def _publish_outdated(app: App, run: Run) -> None:

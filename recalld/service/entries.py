@@ -8,7 +8,7 @@ from functools import lru_cache
 from recalld.files.render.views import Entry, shorten
 from recalld.friction import lexical
 from recalld.ledger import keys, life
-from recalld.ledger.reach import Reach, words_may_enter
+from recalld.ledger.reach import Reach, is_private, words_may_enter
 from recalld.masking import inert
 from recalld.memory.axioms import scrub
 from recalld.records import Phrasing, Rule
@@ -34,11 +34,20 @@ def entry_of(app: App, rule: Rule, *, quoted: bool = True) -> Entry:
 
 
 def entry_in(
-    app: App, rule: Rule, project: str, local: Sequence[StoredTurn], *, quoted: bool
+    app: App,
+    rule: Rule,
+    project: str,
+    local: Sequence[StoredTurn],
+    *,
+    quoted: bool,
+    own_words: bool,
 ) -> Entry:
-    """An entry for a project's files, from its own evidence. Unless `quoted`, none of it shows."""
+    """An entry for a project's files, from its own evidence.
+
+    Unless `quoted`, none of that shows. Unless `own_words`, none of it words the rule.
+    """
     entry = _entry(app, rule, local if quoted else [])
-    phrasing = _phrasing_in(app, rule, project, local if quoted else None)
+    phrasing = _phrasing_in(app, rule, project, local if own_words else None)
     may_see_all = phrasing == rule.phrasing
     attempts = tuple(
         attempt
@@ -124,7 +133,7 @@ def _phrasing_in(
     if rule.phrasing is None:
         return None
     # Until it is approved as a rule, a person's own sentence is a quote like any other.
-    is_quote = rule.phrasing.wording == "own" and not rule.approved
+    is_quote = is_private(rule)
     if is_quote and quotable is None:
         return None
     if words_may_enter(rule, project, app.settings):

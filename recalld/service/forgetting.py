@@ -32,10 +32,7 @@ def purge_project(app: App, project: str) -> int:
     with app.db.transaction():
         erased = _erase_words(app, project)
         projects.mark_purged(app.db, project, app.now())
-        for rule in rules.everything(app.db):
-            if keys.is_repeats(rule.cluster) and not turns.of_cluster(app.db, rule.cluster, 1):
-                # Even the key of near-repeats is made of the person's words.
-                rules.rekey(app.db, rule, keys.for_repeats("purged", [rule.id]))
+        _rename_empty_repeats(app, rules.everything(app.db))
     return erased
 
 
@@ -46,6 +43,11 @@ def exclude_project(app: App, project: str) -> None:
     trust.forget_project(app, project)
     with app.db.transaction():
         _erase_words(app, project)
+        # A veto is found by its key, and must hold if the project is let in again.
+        unvetoed = [
+            r for r in rules.everything(app.db) if r.status != "rejected" and not r.vetoed_in
+        ]
+        _rename_empty_repeats(app, unvetoed)
         stashes.forget_project(app, project)
         for store in (memories, problems, rules):
             store.forget_project(app.db, project)
@@ -53,6 +55,27 @@ def exclude_project(app: App, project: str) -> None:
         problems.replace(app.db, f"withdrawal:{project}", withdrawn.problems)
         if not withdrawn.problems:
             projects.forget(app.db, project)
+
+
+def exclude_directories(app: App) -> bool:
+    """Erase what was typed in the excluded worktrees and folders of projects that stay."""
+    excluded = list(filter(app.settings.projects.excludes, filter(None, turns.directories(app.db))))
+    with app.db.transaction():
+        for directory in excluded:
+            stated.forget_turns(app, turns.keys_in_directory(app.db, directory))
+            turns.forget_directory(app.db, directory)
+        for rule in rules.everything(app.db) if excluded else ():
+            words = rule.phrasing
+            if words and words.wording == "own" and not turns.of_cluster(app.db, rule.cluster, 1):
+                rules.save(app.db, _without_words_from(rule, words.origin))
+    return bool(excluded)
+
+
+def _rename_empty_repeats(app: App, among: list[Rule]) -> None:
+    """Even the key of near-repeats is made of the person's words."""
+    for rule in among:
+        if keys.is_repeats(rule.cluster) and not turns.of_cluster(app.db, rule.cluster, 1):
+            rules.rekey(app.db, rule, keys.for_repeats("purged", [rule.id]))
 
 
 def _erase_words(app: App, project: str) -> int:

@@ -1,5 +1,6 @@
 """One whole pass, from the logs to the files, for a person who is waiting for its report."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,7 +62,9 @@ def once(app: App, *, dry_run: bool = False, directory: str = "") -> Json:
 def _visit(app: App, directory: str) -> None:
     project = admitted_project(app, directory)
     trees = working_trees(Path(project)) if project else []
-    if project and any((tree / folder).is_dir() for tree in trees for folder in _MEMORY_FOLDERS):
+    if project and any(
+        os.path.isdir(tree / folder) for tree in trees for folder in _MEMORY_FOLDERS
+    ):
         projects.mark_active(app.db, project, app.now())
         if not projects.get(app.db, project).published:
             projects.touch(app.db, project)

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field, replace
 from recalld.errors import RecalldError
 from recalld.files.render.report import Report, Tally, render_report
 from recalld.files.render.views import Entry, ProjectView, plural
+from recalld.ledger.reach import Reach
 from recalld.records import DAY, Problem
 from recalld.service import views
 from recalld.service.app import App
 from recalld.service.delivery import publish as delivery
+from recalld.service.ledger import reach_of
 from recalld.service.stated import steps as stated
-from recalld.store import deliveries, memories, problems, projects, rules
+from recalld.store import clusters, deliveries, memories, problems, projects, rules
 from recalld.store.projects import Project
 
 GLOBAL = ""
@@ -62,6 +64,23 @@ def publish(app: App, paths: Iterable[str], run: Run) -> None:
             projects.mark_current(app.db, path)
 
 
+def report_stranded_rules(app: App) -> None:
+    """A rule that was earned only in home, or in folders that have moved or gone, loads nowhere."""
+    recently = app.now() - app.settings.projects.active_days * DAY
+    found = []
+    for rule in rules.with_status(app.db, "hot"):
+        evidence = clusters.evidence(app.db, rule.cluster)
+        if evidence.last_seen < recently or reach_of(app, rule, evidence) is not Reach.SEEN:
+            continue
+        if not (rule.imported_from or any(delivery.may_write(app, p) for p in evidence.projects)):
+            cause = (
+                "It is hot, but its folders have moved or gone or get no files: no agent loads it."
+            )
+            fix = f"`recalld approve {rule.id}` and `recalld scope {rule.id} global`, or reject it."
+            found.append(Problem(rule.id, cause, fix))
+    problems.replace(app.db, "stranded rules", found)
+
+
 def newly_hot(entries: Iterable[Entry], since: float) -> list[str]:
     return [
         entry.rule.id
@@ -106,6 +125,11 @@ def _publish_project(app: App, project: Project, run: Run) -> None:
     report.taken_in += run.taken_in.get(path, ())
     if withheld:
         report.notes.append(f"Quotes, error lines and friction episodes: {withheld}")
+    report.notes += (
+        f"{rule_id} is in your own words, which could be shipped with the project, so it is not"
+        f" loaded here. `recalld approve {rule_id}` loads it."
+        for rule_id in view.held_back
+    )
     run.reports[path] = report
     for problem in delivery.write_report(app, path, _confined(app, path, render_report(report))):
         problems.report(app.db, area_of(path), problem)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from recalld import __version__
 from recalld.service.app import App
-from recalld.service.forgetting import exclude_project
+from recalld.service.forgetting import exclude_directories, exclude_project
+from recalld.service.regrouping import regroup
 from recalld.store import backup, clusters, cursors, meta, projects, turns
 
 _BATCH = 500
@@ -42,7 +43,7 @@ def withdraw_excluded(app: App) -> None:
     if excluded := _excluded(app):
         for path in excluded:
             exclude_project(app, path)
-        backup.save(app.db)
+        backup.save_after_erasing(app.db)
 
 
 def _excluded(app: App) -> list[str]:
@@ -55,7 +56,7 @@ def _parts(app: App) -> list[tuple[str, str, Callable[[App], None]]]:
     parts: list[tuple[str, object, Callable[[App], None]]] = [
         ("chosen projects", (settings.projects.include, settings.projects.exclude), _choose_again),
         ("assessor", (__version__, app.assessor_sources), _assess_again),
-        ("grouping", (settings.projects.groups, settings.rules.similarity), _cluster_again),
+        ("grouping", (settings.projects.groups, settings.rules.similarity), regroup),
         ("settings", (__version__, settings), _publish_again),
     ]
     return [
@@ -68,6 +69,8 @@ def _choose_again(app: App) -> None:
     if not app.settings.projects.admits(""):
         turns.forget_project(app.db, "")  # those of logs that name no directory
     withdraw_excluded(app)
+    if exclude_directories(app):
+        backup.save_after_erasing(app.db)
     # Nothing was kept from a project that is only now let in, so its logs must be read again.
     cursors.rewind(app.db)
 
@@ -83,10 +86,6 @@ def _assess_again(app: App) -> None:
                     turns.set_assessment(app.db, stored.key, assessment)
         last = batch[-1].key
     _publish_again(app)
-
-
-def _cluster_again(app: App) -> None:
-    clusters.unplace_all(app.db)
 
 
 def _publish_again(app: App) -> None:

@@ -13,13 +13,13 @@ from recalld.files.render.memory import (
 )
 from recalld.files.render.views import Cluster, Entry, ProjectView, shorten, weakness
 from recalld.ledger import keys, life
-from recalld.ledger.reach import Reach, words_may_enter
+from recalld.ledger.reach import Reach, is_private, words_may_enter
 from recalld.masking import inert
-from recalld.memory.stashes import is_personal
 from recalld.records import Action, BriefLine, Episode, Fact, Rule
 from recalld.service import entries
 from recalld.service.app import App
 from recalld.service.clustering import is_common
+from recalld.service.delivery.places import brief_is_published
 from recalld.service.ledger import reach_of
 from recalld.service.stashes import steps as stashes
 from recalld.store import clusters, memories, rules, turns
@@ -36,6 +36,8 @@ def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
     seen = turns.clusters_in(app.db, project)
     seen.sort(key=lambda key: (*weakness(clusters.evidence(app.db, key)), key))
     strongest = set(seen[:_CLUSTERS_SHOWN])
+    private = [rule for rule in listed.values() if is_private(rule)]
+    own_words = quoted and not (private and brief_is_published(app, project))
     shown: dict[str, Entry] = {}
     summaries: list[Cluster] = []
     episodes = list(map(_inert_episode, memories.episodes(app.db, project)))
@@ -44,7 +46,9 @@ def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
     for key in dict.fromkeys([*seen, *listed]):
         local = turns.evidence_for(app.db, project, key)
         if key in listed:
-            shown[key] = entries.entry_in(app, listed[key], project, local, quoted=quoted)
+            shown[key] = entries.entry_in(
+                app, listed[key], project, local, quoted=quoted, own_words=own_words
+            )
         if key in strongest:
             summaries.append(_cluster(app, project, key, local, shown.get(key), quoted))
         # An episode is the first turn that a conversation gave to a cluster.
@@ -59,6 +63,7 @@ def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
         episodes=sorted(episodes, key=lambda episode: -episode.at),
         processed=stashes.processed(app, project),
         friction_read_at=read_at,
+        held_back=[rule.id for rule in private if rule.status == "hot" and not own_words],
     )
 
 
@@ -77,7 +82,7 @@ def project_lines(app: App, project: str, view: ProjectView) -> list[BriefLine]:
     """The rules and facts of a project's brief. Those in the global one are not repeated."""
     own = [entry for entry in view.entries if not _is_global(app, entry)]
     facts = [
-        BriefLine(inert(fact.text), "fact", fact.confirmed, personal=is_personal(fact.text))
+        BriefLine(inert(fact.text), "fact", fact.confirmed, personal=fact.personal)
         for fact in _loaded_facts(app, project)
     ]
     return [*_rule_lines(app, own), *facts]

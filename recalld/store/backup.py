@@ -80,6 +80,12 @@ def save(db: Database) -> None:
         remove(partial)
 
 
+def save_after_erasing(db: Database) -> None:
+    """Rebuild the store first. Even a secure delete leaves copies that SQLite had moved about."""
+    db.execute("VACUUM")
+    save(db)
+
+
 def copy(db: Database, target: Path) -> None:
     remove(target)
     target.touch(0o600)

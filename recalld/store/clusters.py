@@ -134,6 +134,16 @@ def former_clusters(db: Database, cluster: str) -> dict[str, int]:
     return dict(rows.fetchall())
 
 
+def successors(db: Database, cluster: str) -> dict[str, set[str]]:
+    """Where a cluster's evidence has gone, with the projects that it came from."""
+    rows = db.execute(
+        "SELECT cluster, json_group_array(DISTINCT project) FROM turns"
+        " WHERE cluster != '' AND former_cluster = ?1 AND cluster != ?1 GROUP BY 1",
+        cluster,
+    )
+    return {successor: set(decode(found)) for successor, found in rows}
+
+
 def recount(db: Database, cluster: str, rule: Rule | None) -> Evidence:
     """Sum a cluster's turns afresh, and keep the sum."""
     imported, imported_until = (rule.imported_sessions, rule.imported_until) if rule else (0, 0.0)

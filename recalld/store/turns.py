@@ -12,6 +12,7 @@ _SELECT = (
     "SELECT turns.*, (SELECT name FROM conversations WHERE key = turns.conversation) AS name"
     " FROM turns"
 )
+_DIRECTORY = "json_extract(turn, '$.directory')"
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +147,18 @@ def drop_neutral(db: Database, read_before: float) -> int:
 
 def forget_project(db: Database, project: str) -> int:
     return _delete(db, "project = ?", project)
+
+
+def directories(db: Database) -> list[str]:
+    return db.column(f"SELECT DISTINCT {_DIRECTORY} FROM turns")
+
+
+def keys_in_directory(db: Database, directory: str) -> list[int]:
+    return db.column(f"SELECT key FROM turns WHERE {_DIRECTORY} = ?", directory)
+
+
+def forget_directory(db: Database, directory: str) -> int:
+    return _delete(db, f"{_DIRECTORY} = ?", directory)
 
 
 def _delete(db: Database, condition: str, *parameters: object) -> int:

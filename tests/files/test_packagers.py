@@ -7,7 +7,7 @@ import pytest
 from recalld.files import layout
 from recalld.files.packagers import exposure
 from recalld.files.survey import Survey
-from tests.support.lessons import LINT, teach
+from tests.support.lessons import LINT, OWN, loaded, teach
 
 HATCH = """
 [build-system]
@@ -93,3 +93,22 @@ def test_other_packagers(home, files, packager):
     reason = exposure(project(home, files), Survey())
     assert packager in reason
     assert bool(reason) == bool(packager)
+
+
+@pytest.mark.parametrize(
+    ("files", "loads"),
+    [
+        ({"package.json": '{"name": "shop"}'}, False),
+        ({"package.json": '{"name": "shop", "files": ["dist"]}'}, True),
+        ({"package.json": '{"private": true}'}, True),
+        ({"pyproject.toml": HATCH, ".gitignore": ".amp/\n"}, False),
+        ({"pyproject.toml": SDIST + 'only-include = ["src"]'}, True),
+    ],
+)
+def test_an_own_sentence_waits_for_approval_where_the_brief_would_ship(home, recalld, files, loads):
+    root = home.repository(files=files)
+    teach(home, root, [OWN] * 5)
+    assert ("`recalld approve ag-001` loads it" in recalld.once()) != loads
+    assert ("db/changes" in loaded(root)) == loads
+    recalld.call("approve", id="ag-001")
+    assert "db/changes" in loaded(root)

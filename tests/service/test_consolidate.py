@@ -235,3 +235,23 @@ def test_a_rule_contradicted_in_two_runs_is_unloaded(home, recalld, shop, order,
         teach(home, shop, [opposite], days_ago=days_ago)
         recalld.once()
     assert text not in loaded(shop)
+
+
+@pytest.mark.parametrize(("order", "opposite"), OPPOSITES)
+def test_of_two_opposites_in_one_history_only_the_later_loads(home, recalld, shop, order, opposite):
+    teach(home, shop, [order] * 5 + [opposite] * 5, days_ago=3)
+    recalld.once()
+    (line,) = [line for line in loaded(shop).splitlines() if line.startswith("- ")]
+    assert opposite.removeprefix("no, ") in line.lower()
+
+
+def test_a_rule_that_loads_nowhere_is_reported_with_a_remedy_that_works(home, recalld, shop):
+    teach(home, shop, [OWN] * 5, days_ago=1)
+    assert "no agent loads it" not in recalld.once()
+    shop.rename(shop.with_name("store"))
+    assert "no agent loads it" in recalld.once()
+
+    recalld.call("approve", id="ag-001")
+    recalld.call("scope", id="ag-001", scope="global")
+    assert "db/changes" in loaded(home.path)
+    assert "no agent loads it" not in recalld.once()

@@ -1,4 +1,10 @@
-from tests.support.lessons import LINT, UV, files_in, remembered, teach
+import os
+import subprocess
+
+import pytest
+
+from tests.support.home import RECALLD
+from tests.support.lessons import LINT, UV, files_in, loaded, remembered, teach
 
 
 def test_the_report_says_what_happened_and_ends_with_candidates(home):
@@ -94,3 +100,20 @@ def test_a_standing_problem_is_repeated_in_a_quiet_run_with_a_remedy_to_paste(ho
     quiet = recalld.once()
     assert quiet.startswith("nothing to consolidate\n")
     assert quiet.count("~/src/shop/AGENT.md") == 1
+
+
+@pytest.mark.parametrize("closed", [".", ".amp", ".amp/remember", ".claude", ".git", "memory"])
+def test_a_project_that_cannot_be_entered_stops_no_other(home, closed):
+    shop, locked = home.repository("shop"), home.repository("locked")
+    teach(home, shop, LINT, days_ago=1)
+    teach(home, locked, LINT[:2], days_ago=1)
+    (locked / closed).mkdir(parents=True, exist_ok=True)
+    (locked / closed).chmod(0)
+    # Permissions do not bind root until it gives up the right to override them.
+    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+    try:
+        for command, is_loaded in ((["once"], True), (["reject", "ag-001"], False)):
+            subprocess.run([*as_user, RECALLD, *command], env=home.env, cwd=shop, check=True)
+            assert ("linter" in loaded(home.path)) == is_loaded
+    finally:
+        (locked / closed).chmod(0o755)

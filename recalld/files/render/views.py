@@ -83,6 +83,7 @@ class ProjectView:
     episodes: Sequence[Episode] = ()  # newest first
     processed: str = ""  # the text of `.processed`, which lists the stashes that were read
     friction_read_at: Sequence[float] = ()  # when each friction episode was read
+    held_back: Sequence[str] = ()  # hot rules that do not load here until they are approved
 
 
 def strongest_first(entries: Sequence[Entry]) -> list[Entry]:

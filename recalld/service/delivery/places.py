@@ -69,6 +69,12 @@ def quotes_withheld(app: App, project: str, survey: Survey | None = None) -> str
     return 'left out, as projects.quotes is "never".' if setting == "never" else ""
 
 
+def brief_is_published(app: App, project: str) -> bool:
+    """Whether a sentence that the user has not approved must stay out of a project's brief."""
+    is_checked = app.settings.projects.quotes == "auto"
+    return is_checked and packagers.publishes_the_brief(Path(project), Survey())
+
+
 def _holds_projects(app: App, root: Path) -> bool:
     if any(map(os.path.isdir, written.projects_under(app.db, root))):
         return True

@@ -73,7 +73,10 @@ def still_set_aside(project: str) -> list[Problem]:
 
 
 def set_aside_files(project: str) -> list[Path]:
-    return sorted(Path(project, layout.FOLDER).glob(f"{_SET_ASIDE}*"))
+    try:
+        return sorted(Path(project, layout.FOLDER).glob(f"{_SET_ASIDE}*"))
+    except OSError:  # publishing reports a folder that cannot be entered
+        return []
 
 
 def _is_rendered(entry: Json) -> bool:

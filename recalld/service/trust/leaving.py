@@ -12,7 +12,7 @@ from recalld.service.consolidate import refresh
 from recalld.service.delivery import withdrawal, writing
 from recalld.service.forgetting import purge_project
 from recalld.service.trust import escalation, hand_edits, hooks, lookup, older_layout
-from recalld.store import deliveries, projects, rules, trust
+from recalld.store import backup, deliveries, projects, rules, trust
 
 
 def changes(app: App) -> list[Json]:
@@ -38,6 +38,7 @@ def purge(app: App, *, project: str) -> Json:
     for page in app.paths.state_dir.glob("*.html"):  # from `report --html`, with quotes
         page.unlink(missing_ok=True)
     refresh(app)
+    backup.save_after_erasing(app.db)
     message = (
         f"Erased {plural(erased, 'turn')} of {app.paths.abbreviate(path)}, with their quotes."
         " Later conversations there are still read, unless it is in `projects.exclude`."

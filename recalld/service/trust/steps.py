@@ -1,8 +1,10 @@
 """This package's part in a consolidation. Call each with `app.exclusive()` held."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from recalld.errors import RecalldError
+from recalld.files.faults import explain
 from recalld.records import Problem
 from recalld.service.app import App
 from recalld.service.trust import hand_edits, hooks, importing, older_layout, takeover
@@ -35,6 +37,9 @@ def _take_in(app: App, project: str) -> list[str]:
             lines.extend(step)
         except RecalldError as error:
             found.append(Problem(project, error.cause, error.fix, project))
+        except OSError as error:
+            fault = explain(error, Path(error.filename or project), "read")
+            found.append(Problem(project, fault.cause, fault.fix, project))
     importing.attach_evidence(app, project)
     problems.replace(app.db, _area(project), [*found, *hand_edits.still_set_aside(project)])
     return lines
