@@ -169,10 +169,9 @@ class CodexReader(Reader):
             self.answer(text_of(response.get("content")))
         elif kind == "message":
             text = text_of(response.get("content"))
-            if response.get("role") == "developer" or "# AGENTS.md instructions" in text:
-                source = (
-                    "developer_instructions" if response["role"] == "developer" else "AGENTS.md"
-                )
+            is_developers = response.get("role") == "developer"
+            if is_developers or "# AGENTS.md instructions" in text:
+                source = "developer_instructions" if is_developers else "AGENTS.md"
                 self.loaded.append(Loaded(source, self.time_of(record.get("timestamp")), text))
 
     def _output(self, call: str, output: str) -> None:

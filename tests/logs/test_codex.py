@@ -3,6 +3,7 @@ import json
 import pytest
 import zstandard
 
+from recalld.logs.inline import turns_in
 from recalld.records import Action
 from tests.support.reading import START, Tailer, texts_of, turns_of
 from tests.support.transcripts import CodexLog
@@ -115,3 +116,10 @@ def test_what_came_before_damage_in_a_compressed_log_still_counts(home, log, end
     tailer = Tailer(home.write("rollout.jsonl.zst", packed), "codex").read()
 
     assert (tailer.texts, tailer.cursor.cause) == (["first"], "its compressed data is damaged")
+
+
+def test_a_message_without_a_role_does_not_stop_the_reading(home):
+    log = CodexLog(home, "/src/shop").user("first")
+    log.response("message", content=[{"text": "# AGENTS.md instructions for /src/shop"}])
+    turns = turns_in(log.user("second").path.read_bytes(), "codex")
+    assert [turn.text for turn in turns] == ["first", "second"]
