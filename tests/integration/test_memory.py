@@ -39,6 +39,20 @@ def test_a_captured_claim_arrives_once_wherever_claude_code_starts(home, clients
         assert "bundled pull request" not in sent
 
 
+def test_an_unconfirmed_claim_does_not_arrive_although_it_is_the_only_one(home, clients):
+    shop = Project(home)
+    shop.write(
+        shop.auto_memory / "birds.md", "---\nname: birds\n---\n\nBuilds are named for birds.\n"
+    )
+    shop.says("Yes, one bundled pull request was the right call")
+    shop.run("once")
+    assert len(shop.captured) == 2
+
+    sent = clients.loaded("claude", shop.root)
+    assert "bundled pull request" not in sent
+    assert sent.count("named for birds") == 1
+
+
 def test_a_path_scoped_claim_arrives_with_a_file_that_it_covers(home, clients, model):
     shop = Project(home, files={"web/index.html": "<p>\n"})
     shop.says("From now on, in web/ use the egret kit")

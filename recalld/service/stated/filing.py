@@ -38,8 +38,8 @@ class Shelf:
         self._index = self._folder / index.NAME
         self._usable = auto_memory.is_usable(app, project)
         self._entries = auto_memory.entries(self._folder)
-        own = {Path(claim.file).name for claim in stored}
-        self._foreign = {file: said for file, said in self._entries.items() if file not in own}
+        self._own = {Path(claim.file).name for claim in stored}
+        self._foreign = {f: said for f, said in self._entries.items() if f not in self._own}
 
     def take_in(self, stored: StoredClaim) -> StoredClaim:
         """A claim as the person's edits to its file and its index line have left it."""
@@ -70,6 +70,8 @@ class Shelf:
             stored = replace(stored, twin=auto_memory.twin(stored.claim.text, self._foreign))
         scoped = loads and bool(stored.paths) and self._takes_rules(stored)
         if stored.written or (wants_file and not stored.twin and (scoped or self._usable)):
+            if self._project and self._usable and not scoped:
+                self._start_index()
             stored = self._write(stored, Path(self._project, RULES) if scoped else self._folder)
         listed = loads and self._usable and stored.written and not (scoped or stored.twin)
         indexed = self._list(stored) if listed else self._unlist(stored)
@@ -140,6 +142,16 @@ class Shelf:
         return captured.render(
             stored.claim, file.stem, said_on, paths=stored.paths, siblings=siblings[:_MOST_SIBLINGS]
         )
+
+    def _start_index(self) -> None:
+        """Where there is no index, Claude Code makes one of every file, unconfirmed ones too."""
+        if os.path.lexists(self._index):
+            return
+        others = (file for file in gate.markdown_in(self._folder) if file.name not in self._own)
+        leads = {file.name: gate.clean(captured.lead(auto_memory.read(file))) for file in others}
+        lines = "".join(f"{captured.index_line(lead, name)}\n" for name, lead in leads.items())
+        writing.edit_record(self._app, self._project, self._index, lambda text: text or lines)
+        self._entries = auto_memory.entries(self._folder)
 
     def _list(self, stored: StoredClaim) -> bool:
         """Give a claim its line, if the index has room. Lines that are there are never moved."""
