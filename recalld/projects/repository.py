@@ -85,6 +85,9 @@ def linked_worktrees(common_dir: Path) -> list[Path]:
 
 def working_trees(project: Path) -> list[Path]:
     """Every root in which an agent may work on a project, the main one first."""
+    # The usual case, told quickly, since every run asks about every project.
+    if os.path.isdir(f"{project}/.git/objects") and not os.path.exists(f"{project}/.git/worktrees"):
+        return [project]
     common = common_dir_of(project)
     return list(dict.fromkeys([project, *(linked_worktrees(common) if common else ())]))
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from recalld.errors import RecalldError
 from recalld.files.render.report import Report, Tally, render_report
@@ -67,12 +68,13 @@ def publish(app: App, paths: Iterable[str], run: Run) -> None:
 def report_stranded_rules(app: App) -> None:
     """A rule that was earned only in home, or in folders that have moved or gone, loads nowhere."""
     recently = app.now() - app.settings.projects.active_days * DAY
+    has_files = cache(partial(delivery.may_write, app))
     found = []
     for rule in rules.with_status(app.db, "hot"):
         evidence = clusters.evidence(app.db, rule.cluster)
         if evidence.last_seen < recently or reach_of(app, rule, evidence) is not Reach.SEEN:
             continue
-        if not (rule.imported_from or any(delivery.may_write(app, p) for p in evidence.projects)):
+        if not (rule.imported_from or any(map(has_files, evidence.projects))):
             cause = (
                 "It is hot, but its folders have moved or gone or get no files: no agent loads it."
             )
