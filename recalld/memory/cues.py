@@ -218,7 +218,6 @@ CORRECTION = Cue(r"""
     ^(?:(?:correction|update|actually|scratch that|i was wrong|no)\s?[,:—–-]+\s*
       |actually |更正[:：，]?)
 """)
-CHANGE = Cue(r"\b(?:no longer|any ?more|(?:moved|changed|switched) (?:from|to)|(?:is|are) now)\b")
 COMMITMENT = Cue(rf"""
     \b(?:deadline|promised?|committed to|owe|(?:by|before|due(?: on| by)?) {_DATE}
       |(?:will|i'll|we'll|must|need to|have to)\b.{{1,80}}\b(?:on |until )?{_DATE})\b

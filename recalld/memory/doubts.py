@@ -52,15 +52,16 @@ class Doubt(IntEnum):
     GRAVE = 2  # and saying it again is no confirmation
 
 
-def doubt_about(said: Sequence[str], number: int, *, is_explicit: bool) -> Doubt:
+def doubt_about(
+    sentence: str, earlier: Sequence[str], later: Sequence[str], *, is_explicit: bool
+) -> Doubt:
     """How far a sentence is put in doubt by its wording and by the rest of its message.
 
     `is_explicit` says that it has words such as "remember that" or "from now on".
     """
-    sentence, earlier = said[number], said[max(number - 3, 0) : number]
     if _SUPPOSES.search(sentence) or any(map(_ABOUT_A_TEXT.match, (sentence, *earlier))):
         return Doubt.GRAVE
-    if any(map(_TAKES_BACK.search, said[number : number + 3])):
+    if any(map(_TAKES_BACK.search, (sentence, *later))):
         return Doubt.GRAVE
     if not is_explicit and any(map(_SETS_A_TASK.match, earlier)) and _is_requirement(sentence):
         return Doubt.GRAVE

@@ -5,6 +5,7 @@ is conservative: wording that it cannot line up is `unrelated`, and both claims 
 """
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -203,6 +204,11 @@ def overlap(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other) if one and other else 0.0
 
 
+def containment(one: Set[str], other: Set[str]) -> float:
+    """The share of the smaller set's terms that the other has too."""
+    return len(one & other) / min(len(one), len(other)) if one and other else 0.0
+
+
 def relation(new: str, old: str) -> Relation:
     """`same` means that the new claim adds nothing to the old."""
     a, b = parse(new), parse(old)
@@ -248,7 +254,7 @@ def _is_reversed(a: Statement, b: Statement) -> bool:
         return True  # "not in A, but in B" against "in A"
     if a.context ^ b.context >= _ORDER:
         return False
-    if a.context and b.context and _contained(a.context, b.context) <= 0.5:
+    if a.context and b.context and containment(a.context, b.context) <= 0.5:
         return False
     return any(_refuses(one, other) for one, other in ((a, b), (b, a)))
 
@@ -295,7 +301,3 @@ def _are_rivals(one: frozenset[str], other: frozenset[str]) -> bool:
 
 def _are_synonyms(words: frozenset[str]) -> bool:
     return any(words <= group for group in _SYNONYMS)
-
-
-def _contained(one: frozenset[str], other: frozenset[str]) -> float:
-    return len(one & other) / min(len(one), len(other))

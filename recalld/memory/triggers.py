@@ -192,8 +192,10 @@ def _claim_at(said: list[str], number: int, at: float) -> Claim | None:
         return None
     if cues.NEEDS_CONTEXT.search(text) or cues.DOUBT.search(text) or "…" in text:
         confidence = UNCLEAR
-    trimmed = [trim(sentence) for sentence in said[max(number - 3, 0) : number + 3]]
-    doubt = doubt_about(trimmed, min(number, 3), is_explicit=_is_explicit(trim(said[number])))
+    sentence = trim(said[number])
+    earlier = list(map(trim, said[max(number - 3, 0) : number]))
+    later = list(map(trim, said[number + 1 : number + 3]))
+    doubt = doubt_about(sentence, earlier, later, is_explicit=_is_explicit(sentence))
     confidence = min(confidence, _CEILINGS[doubt])
     return Claim(text, kind_of(text), confidence, "verbatim", at, at, as_sentence(why))
 

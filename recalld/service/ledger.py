@@ -43,11 +43,12 @@ def offer_phrasing(app: App, rule_id: str, phrasing: Phrasing) -> bool:
     return True
 
 
-def demote(app: App, rule_id: str, reason: str) -> None:
-    """Unload a hot rule until it is approved or earned afresh. `reason` goes in its history."""
+def demote(app: App, rule_id: str) -> None:
+    """Unload a hot rule that was contradicted, until it is approved or earned afresh."""
     rule = rules.get(app.db, rule_id)
     if rule and rule.status == "hot":
         evidence = clusters.evidence(app.db, rule.cluster)
+        reason = "contradicted by the user in two conversations"
         rules.save(app.db, life.contradict(rule, evidence, reason, app.now()))
 
 
@@ -81,7 +82,7 @@ def _demote_outvoted(app: App) -> None:
             if stored.turn.at > evidence.last_seen and stored.project in evidence.projects
         }
         if len(later) >= CONTRADICTIONS:
-            demote(app, rule.id, "contradicted by the user in two conversations")
+            demote(app, rule.id)
 
 
 def _update(app: App, cluster: str) -> None:

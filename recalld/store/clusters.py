@@ -23,10 +23,6 @@ def touch_cluster(db: Database, cluster: str) -> None:
     )
 
 
-def touch_project(db: Database, project: str) -> None:
-    projects.touch(db, project)
-
-
 def touch_evidence(db: Database, condition: str, *parameters: object) -> None:
     """Mark the clusters and projects of the turns that an SQL condition picks."""
     affected = db.execute(
@@ -35,7 +31,7 @@ def touch_evidence(db: Database, condition: str, *parameters: object) -> None:
     )
     for cluster, project in affected.fetchall():
         touch_cluster(db, cluster)
-        touch_project(db, project)
+        projects.touch(db, project)
 
 
 def touch_all(db: Database) -> None:
@@ -62,7 +58,7 @@ def place(db: Database, turn: int, cluster: str, near_keys: Iterable[str] = ()) 
     )
     for affected in {before, cluster} - {""}:
         touch_cluster(db, affected)
-        touch_project(db, project)
+        projects.touch(db, project)
     db.execute("DELETE FROM near_keys WHERE turn = ?", turn)
     db.execute_many(
         "INSERT OR IGNORE INTO near_keys VALUES (?, ?)", [(key, turn) for key in near_keys]

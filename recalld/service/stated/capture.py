@@ -213,7 +213,7 @@ def _object(app: App, turn: StoredTurn, subject: str) -> None:
         claims.add_signal(app.db, _signal(subject, turn, "contradicts"))
         signals = claims.signals(app.db, subject)
         if grading.is_overruled(signals, clusters.evidence(app.db, rule.cluster).last_seen):
-            ledger.demote(app, subject, "contradicted by the user in two conversations")
+            ledger.demote(app, subject)
             for signal in signals:
                 claims.remove_signal(app.db, signal)
 

@@ -16,8 +16,7 @@ from recalld.store.claims import StoredClaim
 def approve_claim(app: App, *, id: str, text: str = "") -> Json:
     """Load a claim, in the words of `text` if given, in place of any that it contradicts."""
     stored = _claim(app, id)
-    if rejection := gate.rejection(text):
-        raise UsageError(" ".join(rejection.split("\n")))
+    gate.require_sound(text)
     words = gate.clean(text) or stored.claim.text
     if stored.source == "note":
         against = notes.conflicts_of(app, stored.project, words)

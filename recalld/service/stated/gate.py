@@ -30,6 +30,12 @@ def rejection(*texts: str, log: bool = False) -> str:
     return ""
 
 
+def require_sound(text: str) -> None:
+    """Raise the axioms' objection as a one-line error, if they have one."""
+    if objection := rejection(text):
+        raise UsageError(objection.replace("\n", " "))
+
+
 def clean(text: str) -> str:
     """One line with no secret in it, and nothing that an agent would take for an import."""
     return inert(mask(text_files.tidy(text)))

@@ -44,8 +44,7 @@ def reword(app: App, *, id: str, text: str, approve: bool = False) -> Json:
         )
     if len(text.strip()) > WORDING_LIMIT:
         raise UsageError(f"A rule has at most {WORDING_LIMIT} characters.", "Shorten it.")
-    if rejection := gate.rejection(text):
-        raise UsageError(" ".join(rejection.split("\n")))
+    gate.require_sound(text)
     decided = overrule.reword(rule, words, app.now())
     if approve:
         decided = overrule.approve(decided, clusters.evidence(app.db, rule.cluster), app.now())

@@ -10,6 +10,7 @@ from recalld.friction.tokens import content_words, words
 from recalld.ledger import foreign, keys, life
 from recalld.memory.remembered import Remembered
 from recalld.memory.stashes import is_personal
+from recalld.memory.statements import containment
 from recalld.records import Action, Evidence, Fact, Json, Rule, Turn
 from recalld.service.app import App
 from recalld.service.clustering import is_common, place_turns
@@ -69,7 +70,7 @@ def import_memory(app: App, project: str, found: Remembered, source: str) -> tup
     unlisted = [
         antigen
         for antigen in found.antigens
-        if not any(_overlap(set(content_words(antigen["rule"])), w) >= 0.6 for w in wordings)
+        if not any(containment(set(content_words(antigen["rule"])), w) >= 0.6 for w in wordings)
     ]
     return len(new_facts), episodes, import_entries(app, project, unlisted)
 
@@ -156,7 +157,7 @@ def lesson_of(app: App, rule: Rule) -> str:
     own = set(content_words(f"{slug.replace('-', ' ')} {rule.text}"))
     for lesson in catalogue.lessons:
         described = set(content_words(f"{lesson.slug.replace('-', ' ')} {lesson.summary}"))
-        if not lesson.has_slot and len(own & described) >= 3 and _overlap(own, described) >= 0.6:
+        if not lesson.has_slot and len(own & described) >= 3 and containment(own, described) >= 0.6:
             return lesson.slug
     return ""
 
@@ -172,7 +173,3 @@ def _names_a_failure(fact: str, imported: list[Rule]) -> bool:
         and life.letters(keys.class_of(rule.cluster)) in life.letters(fact)
         for rule in imported
     )
-
-
-def _overlap(first: set[str], second: set[str]) -> float:
-    return len(first & second) / max(min(len(first), len(second)), 1)
