@@ -10,7 +10,6 @@ a line with other spacing, key order or line end is simply decoded.
 """
 
 import re
-from collections.abc import Mapping
 
 from recalld.logs.fields import decode
 from recalld.logs.reader import Layout, Reader
@@ -18,7 +17,6 @@ from recalld.model import Json
 
 Block = bytes | bytearray
 _Line = re.Match[bytes]  # its group is the line's kind, and `pos` and `endpos` are its bounds
-_Exceptions = Mapping[str, tuple[bytes, ...]]
 
 # The groups that a layout may have, and what a line of each tells. Clients tell some things twice.
 _TELLS = {
@@ -49,20 +47,20 @@ def read_lines(reader: Reader, block: Block, start: int, stop: int, limit: int) 
             reader.tally.oversized += 1
             continue
         line = match(block, start, end)
-        if (
-            line
-            and block[end - 1] == _CLOSING_BRACE
-            and not (wanted and (line.lastgroup in wanted or _is_exception(exceptions, line)))
-        ):
-            held.append(line)
-        elif (record := _decode(reader, block[start:end])) is not None:
+        if line and block[end - 1] == _CLOSING_BRACE:
+            if not (kind := line.lastgroup):
+                continue
+            if kind not in wanted and not _holds(line, exceptions.get(kind, ())):
+                held.append(line)
+                continue
+        if (record := _decode(reader, block[start:end])) is not None:
             if held:
-                _release(reader, exceptions, held)
+                _release(reader, held)
             reader.read(record)
             if reader.is_finished:
                 return
             wanted = _wanted(reader)
-    _release(reader, exceptions, held)
+    _release(reader, held)
 
 
 def _wanted(reader: Reader) -> tuple[str, ...]:
@@ -74,32 +72,27 @@ def _wanted(reader: Reader) -> tuple[str, ...]:
     return ()
 
 
-def _is_exception(exceptions: _Exceptions, line: _Line) -> bool:
-    for sign in exceptions.get(line.lastgroup or "", ()):
-        if line.string.find(sign, line.end(), line.endpos) >= 0:
+def _holds(line: _Line, signs: tuple[bytes, ...]) -> bool:
+    for sign in signs:  # noqa: SIM110 (`any` would be felt here)
+        if line.string.rfind(sign, line.end(), line.endpos) >= 0:
             return True
     return False
 
 
-def _release(reader: Reader, exceptions: _Exceptions, held: list[_Line]) -> None:
+def _release(reader: Reader, held: list[_Line]) -> None:
     """Act on the last words, the last call, the shell calls, and the results of those calls."""
     records, last_call = _last_of_each(reader, held)
     dialogue = reader.dialogue
     for index, line in enumerate(held):
         kind = line.lastgroup
-        if not kind:
-            continue
-        if index in records:
-            record = records[index]
-        elif kind in _SHELL or _is_exception(exceptions, line):
-            record = _decode_held(reader, line)
-        else:
-            if kind == "success" and (dialogue.shell.waiting or index > last_call):
+        if kind == "success":
+            if dialogue.shell.waiting or index > last_call:
                 # The largest lines of all, and their start says enough.
                 dialogue.succeeded(line["id"].decode("ascii"))
-            continue
-        if record is not None:
-            reader.read(record)
+        elif index in records or kind in _SHELL:
+            record = records[index] if index in records else _decode_held(reader, line)
+            if record is not None:
+                reader.read(record)
     held.clear()
 
 

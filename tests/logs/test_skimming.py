@@ -128,6 +128,17 @@ def test_claude(home, script, cuts):
     check(ClaudeLog(home, "/src/shop", at=START), "claude", script, cuts)
 
 
+def test_a_note_beside_a_result_keeps_the_words_on_both_sides_of_it(home):
+    log = ClaudeLog(home, "/src/shop", at=START).user("start").says("Looking.").says("May I?")
+    result = {"tool_use_id": "c", "type": "tool_result", "content": ""}
+    log.message("user", [result, {"type": "text", "text": "yes, but keep the tests"}])
+    log.thinks("They want the tests.").says("Kept.").says("Done.")
+
+    _, turn = turns_in(log.path.read_bytes(), "claude")
+
+    assert (turn.before, turn.thinking, turn.reply) == ("May I?", "They want the tests.", "Kept.")
+
+
 @settings(max_examples=150)
 @given(scripts(CODEX), st.lists(st.floats(0, 1), max_size=8), st.booleans())
 def test_codex(home, script, cuts, legacy):
