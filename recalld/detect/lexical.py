@@ -83,12 +83,13 @@ def trim(sentence: str) -> str:
     """A sentence without the exclamations and reproaches around it."""
     before, after = language().padding
     sentence = sentence.strip()[: 2 * _LONGEST_INSTRUCTION]
-    while found := before.match(sentence):
-        sentence = sentence[found.end() :]
-    sentence = sentence.rstrip(".!;。！； ")
-    while found := after.search(sentence, max(len(sentence) - _LONGEST_PADDING, 0)):
-        sentence = sentence[: found.start()]
-    return sentence.rstrip(",， ")
+    lowered = sentence.replace("İ", "i").lower()  # İ alone grows when it is lowered
+    start, end = 0, len(lowered.rstrip(".!;。！； "))
+    while found := before.match(lowered, start):
+        start = found.end()
+    while found := after.search(lowered, max(end - _LONGEST_PADDING, start), end):
+        end = found.start()
+    return sentence[start:end].rstrip(",， ")
 
 
 def is_unfit(sentence: str) -> bool:

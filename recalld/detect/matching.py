@@ -42,10 +42,12 @@ class Text:
         self.everywhere = bit - 1
         self.stops = positions.get(".", 0) | positions.get("?", 0) | bit
         self.breaks = self.stops | positions.get(",", 0)
-        used = (phrase for phrase in language().conditionals if phrase[0] in positions)
-        conditionals = reduce(or_, map(self.starts_of, used), 0)
-        # A pattern may still begin at the "if" itself, as "if in doubt, ask" does.
-        self.asserted = self.everywhere & ~self.span(conditionals << 1, self.breaks)
+        self.asserted = self.everywhere
+        conditionals = language().conditionals
+        for word in conditionals.keys() & self.vocabulary:
+            starts = reduce(or_, map(self.starts_of, conditionals[word]))
+            # A pattern may still begin at the "if" itself, as "if in doubt, ask" does.
+            self.asserted &= ~self.span(starts << 1, self.breaks)
 
     @cached_property
     def plain(self) -> int:
@@ -123,6 +125,8 @@ class Word(Node):
         self.needs = (words,)
 
     def advance(self, text: Text, starts: int) -> int:
+        if len(self.words) == 1:  # as most are
+            return (starts & text.positions.get(self.words[0], 0)) << 1
         return (starts & text.find(self.words)) << 1
 
 
@@ -309,7 +313,12 @@ class _Sieve:
     def possible(self, text: Text) -> list[int]:
         met = reduce(or_, filter(None, map(self._meets.get, text.vocabulary)), 0)
         complete = (met + self._lowest) & self._spare
-        return [self._numbers[bit.bit_length()] for bit in _each(complete)] if complete else []
+        found = []
+        while complete:
+            place = complete.bit_length()
+            found.append(self._numbers[place])
+            complete ^= 1 << (place - 1)
+        return found[::-1]
 
 
 class Matcher(Generic[Label]):

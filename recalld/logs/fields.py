@@ -16,6 +16,7 @@ from recalld.model import Json
 
 _NAME_LIMIT = 4_096  # the longest path that Linux takes
 _LAST_SECOND = 32_503_680_000  # the year 3000; a larger number counts milliseconds
+_LENIENT = json.JSONDecoder(strict=False)
 
 
 def decode(data: bytes | bytearray | memoryview | str) -> tuple[Json | None, bool]:
@@ -32,7 +33,7 @@ def _decode_leniently(data: bytes | bytearray | memoryview | str) -> Any:
     text = data if isinstance(data, str) else str(data, "utf-8", "replace")
     text = text.strip("\0\ufeff \t\r\n")
     try:
-        return json.loads(text, strict=False) if text.startswith("{") else None
+        return _LENIENT.decode(text) if text.startswith("{") and text.endswith("}") else None
     except (ValueError, RecursionError):
         return None
 
@@ -101,9 +102,13 @@ _TARGETS = (
 def target_of(arguments: object) -> str:
     """The command that a tool call runs, or the file that it touches."""
     given = mapping(arguments)
-    target = given.get(next(filter(given.__contains__, _TARGETS), _TARGETS[0]))
-    if isinstance(target, list):
-        words = [word for word in target if isinstance(word, str)]
-        through_shell = len(words) == 3 and words[1] in ("-c", "-lc")
-        return words[2] if through_shell else " ".join(words)
-    return string(target)
+    for key in _TARGETS:
+        if key in given:
+            return _joined(given[key]) if isinstance(given[key], list) else string(given[key])
+    return ""
+
+
+def _joined(command: list[object]) -> str:
+    words = [word for word in command if isinstance(word, str)]
+    through_shell = len(words) == 3 and words[1] in ("-c", "-lc")
+    return words[2] if through_shell else " ".join(words)

@@ -22,7 +22,8 @@ def open_log(path: str) -> io.BufferedReader:
 def is_packed(head: bytes) -> bool:
     """Whether a file that starts so must be converted, and so can only be read from its start."""
     has_bare_returns = b"}\r{" in head
-    return head.startswith(_ZSTD_MAGIC) or has_bare_returns or _wide_encoding(head) is not None
+    is_wide = not head.startswith(b"{") and _wide_encoding(head) is not None
+    return head.startswith(_ZSTD_MAGIC) or has_bare_returns or is_wide
 
 
 def unpack(file: io.BufferedReader, head: bytes) -> io.BufferedReader:

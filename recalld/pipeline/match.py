@@ -87,7 +87,7 @@ def _match(app: App, observation: Observation) -> None:
     similarity = app.settings.rules.similarity
     observation = observation._replace(terms=observation.terms or " ".join(lexical.terms(words)))
     keys = likeness.index_keys(observation, similarity)
-    said = words or _typed(app, observation)
+    said = words or turns.typed(db, observation.turn)
     nearby = observations.neighbours(db, keys)
     alike = likeness.lines_alike(observation, said, nearby, similarity)
     if observation.strength == "mention":
@@ -127,8 +127,3 @@ def _unite(app: App, keys: list[int]) -> int:
             )
             lines.set_life(app.db, other.key, noted)
     return survivor.key
-
-
-def _typed(app: App, observation: Observation) -> str:
-    stored = turns.get(app.db, observation.turn) if observation.turn else None
-    return stored.turn.typed if stored else ""

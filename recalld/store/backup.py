@@ -82,7 +82,7 @@ def save(db: Database) -> None:
 
 def save_after_erasing(db: Database) -> None:
     """Rebuild the store first. Even a secure delete leaves copies that SQLite had moved about."""
-    db.execute("VACUUM")
+    db.vacuum()
     for before_upgrade in db.path.parent.glob(f"{db.path.name}.version-*"):
         before_upgrade.unlink()
     save(db)

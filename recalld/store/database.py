@@ -100,6 +100,13 @@ class Database:
                 self.execute("RELEASE work")
             raise
 
+    def vacuum(self) -> None:
+        self.execute("PRAGMA temp_store = FILE")  # it makes a copy of the whole store
+        try:
+            self.execute("VACUUM")
+        finally:
+            self.execute("PRAGMA temp_store = MEMORY")
+
     def release_memory(self) -> None:
         self.execute("PRAGMA shrink_memory")
 
@@ -122,6 +129,7 @@ class Database:
         # Each checkpoint waits for the disk, so a first read should make few.
         self.execute("PRAGMA wal_autocheckpoint = 8000")
         self.execute("PRAGMA secure_delete = ON")
+        self.execute("PRAGMA temp_store = MEMORY")  # or each trigger may write a journal to disk
         self.execute("PRAGMA foreign_keys = ON")
         if (found := self.value("PRAGMA user_version")) < VERSION:
             self._migrate(found)

@@ -122,15 +122,14 @@ def unmatched(db: Database, limit: int) -> list[Observation]:
 
 
 def neighbours(db: Database, keys: Iterable[int]) -> set[Neighbour]:
-    found: set[Neighbour] = set()
-    for key in keys:
-        rows = db.execute(
-            "SELECT counts_for, strength, words, terms FROM likeness JOIN observations AS o"
-            " ON o.key = observation WHERE likeness.key = ? ORDER BY observation DESC LIMIT ?",
-            *(key, _NEIGHBOURS),
-        )
-        found.update(map(Neighbour._make, rows))
-    return found
+    rows = db.execute(
+        "SELECT DISTINCT counts_for, strength, words, terms"
+        " FROM json_each(?) AS wanted JOIN observations ON observations.key IN ("
+        "   SELECT observation FROM likeness WHERE likeness.key = wanted.value"
+        "   ORDER BY observation DESC LIMIT ?)",
+        *(encode(list(keys)), _NEIGHBOURS),
+    )
+    return set(map(Neighbour._make, rows))
 
 
 def place(db: Database, observation: Observation, line: int, keys: Iterable[int] = ()) -> None:

@@ -15,6 +15,7 @@ _SELECT = (
 )
 _EVIDENCE = "SELECT turn FROM observations WHERE counts_for = ? AND strength != 'objection'"
 _DIRECTORY = "json_extract(turn, '$.directory')"
+_TYPED = "coalesce(json_extract(turn, '$.unpasted'), json_extract(turn, '$.text'))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +81,14 @@ def recent(db: Database, projects: Sequence[str], limit: int) -> list[StoredTurn
     return list(select(db, clause, encode(projects), limit))
 
 
+def typed(db: Database, key: int | None) -> str:
+    return db.value(f"SELECT {_TYPED} FROM turns WHERE key = ?", key) or ""
+
+
 def typed_in(db: Database, project: str, after_revision: int = 0) -> Iterator[Typed]:
     """Only the words of a project's turns, since most need no closer look."""
     rows = db.execute(
-        "SELECT key, id, revision, conversation, at,"
-        " coalesce(json_extract(turn, '$.unpasted'), json_extract(turn, '$.text'))"
+        f"SELECT key, id, revision, conversation, at, {_TYPED}"
         " FROM turns WHERE project = ? AND revision > ? AND NOT dismissed",
         *(project, after_revision),
     )

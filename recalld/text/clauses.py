@@ -5,7 +5,7 @@ the `dependent` cues of its language file.
 """
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from recalld.text import cues
 from recalld.text.cues import Cue
@@ -99,7 +99,9 @@ def governs_what_follows(clause: str) -> bool:
 
 def is_imperative(sentence: str) -> bool:
     """Whether it opens with a verb in its plain form, perhaps after saying when."""
-    words = _WORD.findall(_OCCASION.cut_from(sentence).lower())
+    occasion = _OCCASION.match(sentence)
+    found = _WORD.finditer(sentence.lower(), occasion.end() if occasion else 0)
+    words = [word[0] for word in islice(found, 2)]
     if len(words) < 2 or words[1] in _AUXILIARIES or words[1].endswith(("failed", "fails")):
         return False
     if words[0] in language().verbs:

@@ -24,8 +24,9 @@ class Language:
     english: frozenset[str]  # enough of its words to tell that a sentence is in it
     verbs: frozenset[str]  # those with which an instruction may open
     permissions: tuple[Mapping[str, str], ...]  # see permission.py
-    conditionals: frozenset[tuple[str, ...]]  # such as "if", after which a clause is only supposed
-    padding: tuple[re.Pattern[str], re.Pattern[str]]  # what people put before and after a rule
+    # Phrases such as "if", after which a clause is only supposed, by their first words.
+    conditionals: Mapping[str, list[list[str]]]
+    padding: tuple[re.Pattern[str], re.Pattern[str]]  # before and after a rule, in lower case
     words: Mapping[str, str]  # the named lists that patterns refer to as {name}
     cues: Mapping[str, Mapping[str, list[str]]]  # patterns by the text that they read, then by name
 
@@ -59,7 +60,10 @@ def language() -> Language:
     spellings: dict[str, tuple[str, ...]] = {}
     words: dict[str, str] = {}
     cues: dict[str, dict[str, list[str]]] = {}
+    conditionals: dict[str, list[list[str]]] = {}
     for data in languages:
+        for phrase in map(str.split, data.get("conditionals", ())):
+            conditionals.setdefault(phrase[0], []).append(phrase)
         for word in data.get("mistyped", "").split():
             spellings |= dict.fromkeys(_slips(word), (word,))
         for plain, variants in data.get("spellings", {}).items():
@@ -86,12 +90,10 @@ def language() -> Language:
         every("stopwords", "chatter", "verbs", "routine", only="en.toml"),
         every("verbs"),
         tuple(data["permission"] for data in languages if "permission" in data),
-        frozenset(
-            tuple(phrase.split()) for data in languages for phrase in data.get("conditionals", ())
-        ),
+        conditionals,
         (
-            re.compile(padding("before"), re.I),
-            re.compile(f"(?![a-z])(?:{padding('after')})$", re.I),  # it opens with a separator
+            re.compile(padding("before")),
+            re.compile(f"(?![a-z])(?:{padding('after')})$"),  # it opens with a separator
         ),
         words,
         cues,

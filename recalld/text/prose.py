@@ -5,7 +5,7 @@ should". Such lines are recognised by their shape.
 """
 
 import re
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 QUOTATION = "quotation"  # stands in for a quoted passage, so that a cue can ask for one
 
@@ -21,22 +21,24 @@ _MACHINE_LINE = re.compile(
                 | // | -{3} | ={3} | \d{4}-\d\d-\d\d | \d\d:\d\d:\d\d
                 | at\ \S+\ \( | File\ " | Traceback | npm\ (?:ERR|WARN|error|warn) | E\ {2}
                 | (?:FAIL|FAILED|PASS|ERROR|WARN|WARNING|INFO|DEBUG|FATAL)\b
-                | (?i: [\w.]{0,40} (?:error|exception|warning) | fatal | panic | hint | remote )
+                | (?= [\w.]*+ [\[:] )  # which only saves time
+                  (?i: [\w.]{0,40} (?:error|exception|warning) | fatal | panic | hint | remote )
                   (?:\[\w+\])? :
-                | [\w./-]{1,200} :\d+ [:)] )
+                | [\w./-]{1,200}+ :\d+ [:)] )
     """,
     re.VERBOSE,
 )
 _ABBREVIATIONS = "".join(rf"(?<!\b{short}\.)" for short in (r"e\.g", r"i\.e", "vs", "cf", "approx"))
-_STOP = rf"(?<=[.!?]){_ABBREVIATIONS}\s+|(?<=[。！？])"
-# The first test of each only saves trying the rest at every letter.
-_SENTENCE_END = re.compile(rf"(?<=[^\w ])(?:{_STOP})|\n", re.IGNORECASE)
-_CLAUSE_END = re.compile(rf"(?<=[^\w ])(?:{_STOP}|(?<=;)\s+|(?<=；))|\n", re.IGNORECASE)
+# One class of characters comes first, which is far quicker to search for than a look behind.
+_STOP = rf"[.!?;。！？；\n](?:(?<=[。！？\n])|(?<=[.!?])(?=\s)(?i:{_ABBREVIATIONS})%s)"
+_SENTENCE_END = re.compile(_STOP % "")
+_CLAUSE_END = re.compile(_STOP % r"|(?<=;)(?=\s)|(?<=；)")
 
 
 def own_lines(text: str) -> str:
     """A message without its code blocks, logs and block quotes."""
-    text = _FENCED.sub("\n", _ATTACHMENT.sub("", text).strip())
+    text = _ATTACHMENT.sub("", text).strip()
+    text = _FENCED.sub("\n", text) if "```" in text or "~~~" in text else text
     text = _TAGGED.sub("\n", text) if "<" in text else text
     return "\n".join(filterfalse(_MACHINE_LINE.match, text.split("\n"))).strip()
 
@@ -51,8 +53,9 @@ def unquoted(text: str) -> str:
 
 
 def sentences(text: str, *, at_semicolons: bool = True) -> list[str]:
-    parts = (_CLAUSE_END if at_semicolons else _SENTENCE_END).split(text)
-    return [sentence for part in parts if (sentence := part.strip())]
+    ends = [stop.end() for stop in (_CLAUSE_END if at_semicolons else _SENTENCE_END).finditer(text)]
+    parts = (text[start:end].strip() for start, end in pairwise([0, *ends, len(text)]))
+    return list(filter(None, parts))
 
 
 def capitalised(text: str) -> str:

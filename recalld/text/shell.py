@@ -18,16 +18,18 @@ _PIECE = re.compile(
 )
 _QUOTED = re.compile(r"""\\(.)|'([^']*+)'|"((?:[^"\\]++|\\.)*+)["]""", re.DOTALL)
 _ESCAPE_IN_QUOTES = re.compile(r'\\(?=["\\])(.)')
-_ASSIGNMENT = re.compile(r"\w+=.*", re.DOTALL)
+_ASSIGNMENT = re.compile(r"\w+=")
 _HEREDOC = re.compile(r"(?<!<)<<-? ?['\"\\]?([A-Za-z_]\w*)")
 _SHORT_OPTIONS = re.compile(r"-[A-Za-z]{1,5}")
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash"})
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "while", "until", "do", "!", "{"})
-# Each runs the command that follows its own options.
-_WRAPPER = re.compile(
-    r"(?:sudo|env|time|g?timeout|nice|nohup|exec|xargs|npx|bunx|uvx"
-    r"|(?:uv|poetry|pdm|pipenv) run|(?:pnpm|bundle) exec|python\S* -m) "
-)
+# Each runs the command that follows its own options, after the word that is given here.
+_WRAPPERS = {
+    **dict.fromkeys(("sudo", "env", "time", "timeout", "gtimeout", "nice", "nohup", "exec"), ""),
+    **dict.fromkeys(("xargs", "npx", "bunx", "uvx"), ""),
+    **dict.fromkeys(("uv", "poetry", "pdm", "pipenv"), "run"),
+    **dict.fromkeys(("pnpm", "bundle"), "exec"),
+}
 _OPTIONS_WITH_A_VALUE = frozenset({"-C", "-c", "--prefix", "--filter", "--directory", "--with"})
 
 
@@ -154,10 +156,10 @@ def _unquoted(part: re.Match[str]) -> str:
     return escaped or single or (_ESCAPE_IN_QUOTES.sub(r"\1", double) if "\\" in double else double)
 
 
-def _program_first(words: Command) -> list[str]:
+def _program_first(words: Command) -> Command:
     for start, word in enumerate(words):
-        if word not in _KEYWORDS and not _ASSIGNMENT.fullmatch(word):
-            return list(words[start:])
+        if word not in _KEYWORDS and not ("=" in word and _ASSIGNMENT.match(word)):
+            return words[start:]
     return []
 
 
@@ -168,10 +170,11 @@ def script_of(words: Command) -> str:
 
 
 def _unwrapped(words: Command) -> list[str]:
-    wrapper = _WRAPPER.match(" ".join([words[0].rpartition("/")[2], *words[1:3]]))
-    if not wrapper:
+    program = words[0].rpartition("/")[2]
+    verb = "-m" if program.startswith("python") else _WRAPPERS.get(program)
+    if verb is None or (verb and verb not in words[1:2]):
         return []
-    rest = list(words[wrapper[0].count(" ") :])
+    rest = list(words[2 if verb else 1 :])
     for start, pair in enumerate(pairwise(["", *rest])):
         if _is_operand(*pair) and not pair[1][:1].isdigit():
             return rest[start:]

@@ -28,7 +28,7 @@ _EXIT_CODE = re.compile(
     r"(?:.*\n){0,3}?(?:(?:Process exited with code|Exit code:) (-?\d{1,9})"
     r"|Process running(?: with session ID (\d{1,12}))?)"
 )
-_SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?"((?:[^"\\]|\\.){0,1000})')
+_SCRIPTED_COMMAND = re.compile(r'cmd(?<!\wcmd)"?: ?"((?:[^"\\]|\\.){0,1000}+)')
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\]{1,1000})")
 _BOOKKEEPING = (
     "compacted",

@@ -13,7 +13,10 @@ from recalld.text.shell import Command
 _MAYBE_CUT = 900  # a reader keeps only the start of a long line, and its end decides its status
 _DIRECTORY_OPTIONS = frozenset({"-C", "--prefix", "--dir", "--cwd", "--directory"})
 _SETS_PATH = re.compile(r"\bPATH=")
-_ACTIVATES = re.compile(r"[\s;&(](?:source|\.|eval|nvm use|fnm use|(?:conda|mamba) activate) ")
+_ACTIVATORS = frozenset(
+    {("source",), (".",), ("eval",), ("nvm", "use"), ("fnm", "use")}
+    | {("conda", "activate"), ("mamba", "activate")}
+)
 
 
 class Run(NamedTuple):
@@ -45,8 +48,10 @@ class Line:
     @property
     def changes_path(self) -> bool:
         """Whether it sets up an environment, in which other programs may be found."""
-        sets_path = "PATH=" in self.text and _SETS_PATH.search(self.text)
-        return bool(sets_path or _ACTIVATES.search(f" {self.text}"))
+        if "PATH=" in self.text and _SETS_PATH.search(self.text):
+            return True
+        outermost = [run.layers[0] for run in self.runs]
+        return any(words[:1] in _ACTIVATORS or words[:2] in _ACTIVATORS for words in outermost)
 
 
 def _runs(call: Call) -> Iterator[Run]:

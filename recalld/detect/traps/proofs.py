@@ -14,8 +14,8 @@ from recalld.detect.traps.quirks import absent_quirks
 from recalld.detect.traps.setups import SETUPS
 from recalld.detect.traps.trap import (
     PYTHON,
-    SCRIPT_RUNNER,
-    UTILITY,
+    SCRIPT_RUNNERS,
+    UTILITIES,
     head,
     json_fields,
     options,
@@ -60,7 +60,7 @@ def _of_run(run: Run, is_plain: bool) -> frozenset[str]:
             continue
         program, name = command[0], " ".join(head(command))
         found.update(_of_usage(command, name))
-        needs_project = PROJECT_TOOL.fullmatch(program) or SCRIPT_RUNNER.fullmatch(program)
+        needs_project = program in SCRIPT_RUNNERS or PROJECT_TOOL.fullmatch(program)
         if needs_project and not usage.is_filtered(command):
             found.add(f"{name} in {run.directory}")
         if is_on_same_path:
@@ -75,7 +75,7 @@ def _of_usage(command: Command, name: str) -> list[str]:
     found += [" ".join(path[:length]) for length in range(2, len(path) + 1)]
     for option in options(command)[:8]:
         found.append(" ".join(with_option(command, option)))
-        if UTILITY.fullmatch(name) and name != "find" and option[1] != "-":
+        if name in UTILITIES and name != "find" and option[1] != "-":
             found += [f"{name} -{letter}" for letter in option[1:6]]
     if command[0] == "gh":
         found += [f"{name} --json {field}" for field in json_fields(command)]

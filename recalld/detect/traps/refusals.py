@@ -76,8 +76,9 @@ def added_paths(command: Command) -> list[str]:
 def gist(command: Command) -> list[str]:
     """A command's name, with the word that a hook is most likely to object to."""
     name = head([command[0].rpartition("/")[2], *command[1:]])
-    if marked := next(filter(_MARKED.fullmatch, command), None):
-        return [*name, marked]
+    for word in command:
+        if word[:1] == "-" and _MARKED.fullmatch(word):
+            return [*name, word]
     words = shell.operands(command[1:]) if name == ["git", "push"] else []
     return ["git", *words[:3]] if words[2:3] in (["main"], ["master"]) else name
 

@@ -11,8 +11,8 @@ from recalld.detect.traps.places import relative_paths
 from recalld.detect.traps.setups import INSTALL
 from recalld.detect.traps.trap import (
     PYTHON,
-    SCRIPT_RUNNER,
-    UTILITY,
+    SCRIPT_RUNNERS,
+    UTILITIES,
     WITHOUT,
     Trap,
     has_option,
@@ -87,7 +87,7 @@ def _other_program(slot: list[str], before: Line, after: Line) -> Iterator[list[
             yield _launcher(run, start)
         elif len(failed.layers) > 1 and head(run.outer) == head(failed.layers[1]):
             yield [WITHOUT]
-        elif arguments and words[1:] == arguments and not UTILITY.fullmatch(words[0]):
+        elif arguments and words[1:] == arguments and words[0] not in UTILITIES:
             yield words[:1]
 
 
@@ -160,7 +160,7 @@ def _other_script(slot: list[str], before: Line, after: Line) -> Iterator[list[s
     script = slot[-1]
     for run in after.runs:
         name = head(run.inner)
-        if SCRIPT_RUNNER.fullmatch(name[0]) and name != slot:
+        if name[0] in SCRIPT_RUNNERS and name != slot:
             is_alike = script in name[-1] or SequenceMatcher(None, script, name[-1]).ratio() > 0.7
             if is_alike and run.directory == before.directory and not options(run.inner):
                 yield name

@@ -7,6 +7,7 @@ from itertools import pairwise
 from recalld.masking import mask
 from recalld.text import shell
 from recalld.text.shell import Command
+from recalld.text.tokens import word_set
 
 WITHOUT = "-"  # as `instead`: it worked once the faulty part was left out
 
@@ -30,14 +31,15 @@ def kind_and_slot(lesson: str) -> tuple[str, str]:
 
 
 # Their first operand is data, never a subcommand, and they are the same in every project.
-UTILITY = re.compile(
-    r"[efu]?grep|g?(?:sed|awk|find|date|stat|timeout)|rg|fd|jq|yq|ls|cat|head|tail|wc|sort|uniq|cut"
-    r"|tr|du|df|ps|cp|mv|rm|ln|mkdir|mktemp|touch|chmod|diff|tar|xargs|readlink|realpath|base64"
-    r"|echo|printf|sleep|curl|wget|kill|pkill|pgrep|lsof|netstat|tree|which|test|file|tee|env|nc"
-    r"|cd|pwd|export|source|declare|read|true|false|top|split|paste|seq|ping|unzip|patch"
-)
+UTILITIES = word_set("""
+    grep egrep fgrep ugrep sed gsed awk gawk find gfind date gdate stat gstat timeout gtimeout rg fd
+    jq yq ls cat head tail wc sort uniq cut tr du df ps cp mv rm ln mkdir mktemp touch chmod diff
+    tar xargs readlink realpath base64 echo printf sleep curl wget kill pkill pgrep lsof netstat
+    tree which test file tee env nc cd pwd export source declare read true false top split paste
+    seq ping unzip patch
+""")
 # They run what the project's own manifest defines.
-SCRIPT_RUNNER = re.compile(r"npm|pnpm|yarn|bun|deno|make|just|task|mise|composer|rake|turbo|nx")
+SCRIPT_RUNNERS = word_set("npm pnpm yarn bun deno make just task mise composer rake turbo nx")
 PYTHON = re.compile(r"python[\d.]*")
 
 _NAME = re.compile(r"[\w.~/+-][\w.~/:+-]{0,47}", re.ASCII)
@@ -60,7 +62,7 @@ def slot_of(*words: str) -> str:
 
 def subcommands(command: Command) -> list[str]:
     """The leading operands that may name subcommands."""
-    if UTILITY.fullmatch(command[0]):
+    if command[0] in UTILITIES:
         return []
     found = []
     for word in shell.operands(command[1:])[:3]:
@@ -73,10 +75,12 @@ def subcommands(command: Command) -> list[str]:
 def head(command: Command) -> list[str]:
     """What a person would call a command: `git show`, `gh pr view`, `npm run lint`, `grep`."""
     program = command[0]
+    if program in UTILITIES:
+        return [program]
     if _INTERPRETER.fullmatch(program):
         return [program, *(word for word in command[1:2] if not word.startswith("-"))]
     words = [program, *subcommands(command)]
-    return words[: 3 if _TWO_LEVELS.fullmatch(" ".join(words[:2])) else 2]
+    return words[: 3 if words[2:] and _TWO_LEVELS.fullmatch(f"{program} {words[1]}") else 2]
 
 
 def options(command: Command) -> list[str]:

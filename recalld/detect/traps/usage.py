@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from recalld.detect.traps.line import Line
 from recalld.detect.traps.trap import (
     PYTHON,
-    SCRIPT_RUNNER,
+    SCRIPT_RUNNERS,
     Trap,
     has_option,
     head,
@@ -94,7 +94,7 @@ def missing_program(line: Line, output: str) -> Trap | None:
             return Trap("missing", name, tried=f"found {name}")
     # A long output that holds the phrase is more likely a test's.
     if names and (len(output) < 400 or re.search(r"(?i)(?:code|error|status):? 127\b", output)):
-        scripts = [run for run in line.runs if SCRIPT_RUNNER.fullmatch(run.inner[0])]
+        scripts = [run for run in line.runs if run.inner[0] in SCRIPT_RUNNERS]
         if len(scripts) == 1 and (slot := slot_of(*head(scripts[0].inner))):
             return Trap("needs-program", slot, tried=slot)
     return None
@@ -122,7 +122,7 @@ def missing_script(line: Line, output: str) -> Trap | None:
     for name in _NO_SCRIPT.names_in(output):
         for run in line.runs:
             program, words = run.inner[0], shell.operands(run.inner[1:])
-            if SCRIPT_RUNNER.fullmatch(program) and name in words and "exec" not in words:
+            if program in SCRIPT_RUNNERS and name in words and "exec" not in words:
                 slot = slot_of(program, *(word for word in words[:1] if word != name), name)
                 # A script that one package of a workspace lacks may well be in the others.
                 if slot and not is_filtered(run.inner):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from recalld.detect.traps.quirks import QUIRKS
 from recalld.detect.traps.setups import SETUPS
-from recalld.detect.traps.trap import UTILITY, WITHOUT, kind_and_slot
+from recalld.detect.traps.trap import UTILITIES, WITHOUT, kind_and_slot
 
 _FIXED = {
     **{kind: quirk.sentence for kind, quirk in QUIRKS.items()},
@@ -45,7 +45,7 @@ _SLOTTED = {
     ),
 }
 _OF_MACHINE = {"missing", "bsd-sed", "gnu-sed", "sleep", *QUIRKS} - {"parentheses", "backticks"}
-_INSTALLED_ONCE = re.compile(rf"{UTILITY.pattern}|git|gh|glab|docker|kubectl|brew")
+_INSTALLED_ONCE = UTILITIES | {"git", "gh", "glab", "docker", "kubectl", "brew"}
 _OF_ONE_PROJECT = re.compile(r"(?:^| )(?:run|exec|&&|npx|bunx|[^/~ ][^ ]*/)")
 
 
@@ -79,5 +79,5 @@ def is_of_machine(lesson: str) -> bool:
         return False
     kind, slot = kind_and_slot(lesson)
     if kind in ("option", "subcommand", "field"):
-        return bool(_INSTALLED_ONCE.fullmatch(slot.partition(" ")[0]))
+        return slot.partition(" ")[0] in _INSTALLED_ONCE
     return kind in _OF_MACHINE or (kind in SETUPS and SETUPS[kind].of_machine)
