@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks import history, live
 from recalld.agents.entries import ENTRIES
-from recalld.daemon import reader, watchers
+from recalld.daemon import reader
 from tests.support.daemon import running
 from tests.support.home import eventually
 from tests.support.lessons import LINT, teach
@@ -66,7 +66,7 @@ def measure_idling(daemon, logs, seconds):
         os.utime(log, ns=(0, log.stat().st_mtime_ns))
     time.sleep(2)
     live.wait_until_idle(daemon)
-    time.sleep(max(reader.BUSY_SECONDS, watchers.ALERT_AT_FIRST_SECONDS) + 2)
+    time.sleep(reader.DROWSY_SECONDS)
 
     before = cpu_seconds(daemon)
     memory = []

@@ -38,6 +38,25 @@ class Ration(Timer):
             self.set(min(max(affordable, self._shortest), self._longest))
 
 
+class Lull:
+    """For polling: changes come in runs, so the longer there has been none, the longer the wait."""
+
+    def __init__(self, *, shortest: float, longest: float, after: float) -> None:
+        self._shortest = shortest
+        self._longest = longest
+        self._after = after
+        self.stir()
+
+    def stir(self) -> None:
+        self._began = time.monotonic()
+
+    def length(self) -> float:
+        return time.monotonic() - self._began
+
+    def wait(self) -> float:
+        return max(self._longest * min(self.length() / self._after, 1), self._shortest)
+
+
 class Backoff(Timer):
     """For work that may fail: each failure in a row doubles the wait."""
 

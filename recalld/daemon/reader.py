@@ -20,7 +20,7 @@ from recalld.app import App
 from recalld.daemon import footprint
 from recalld.daemon.health import Health
 from recalld.daemon.log import log
-from recalld.daemon.pacing import Backoff, Ration, Timer
+from recalld.daemon.pacing import Backoff, Lull, Ration
 from recalld.daemon.watchers import Watchers
 from recalld.logs.roots import Root
 from recalld.logs.stamps import Stamp, stamp_of
@@ -29,9 +29,8 @@ from recalld.pipeline.settings import apply as apply_settings
 from recalld.sources.ingest import Ingested, ingest
 
 SUBJECT = "reading logs"
-POLL_SECONDS = 1.2
-BUSY_POLL_SECONDS = 0.2  # for a while after a change, since more tend to follow
-BUSY_SECONDS = 10.0
+REST_SECONDS = 10.0  # without a change, after which spare memory is given back
+DROWSY_SECONDS = 60.0  # and after which the watchers are polled least often
 ROOTS_SECONDS = 10.0
 RAREST_SCAN_SECONDS = 3_600
 LONG_READ = 256 << 20  # bytes
@@ -61,7 +60,7 @@ class Reader:
         self._unwatched_scans = Ration(share=0.01, shortest=2, longest=60)
         self._retries = Backoff(first=2, last=60)
         self._root_check = Ration(share=0.00005, shortest=ROOTS_SECONDS, longest=3 * ROOTS_SECONDS)
-        self._quiet = Timer()
+        self._polls = Lull(shortest=0.2, longest=4, after=DROWSY_SECONDS)
         self._is_rested = True
 
         self._state = threading.Condition()  # guards the fields below
@@ -158,9 +157,8 @@ class Reader:
     def _wait_for_next_poll(self) -> bool:
         """False means that the daemon is stopping."""
         stopping = self._app.stopping.is_set
-        seconds = POLL_SECONDS if self._quiet.due() else BUSY_POLL_SECONDS
         with self._state:
-            self._state.wait_for(lambda: stopping() or self._scan_wanted, seconds)
+            self._state.wait_for(lambda: stopping() or self._scan_wanted, self._polls.wait())
             self._state.wait_for(lambda: stopping() or not (self._paused or self._holds))
             self._scanning, self._scan_wanted = self._scan_wanted, False
             self._awake = not stopping()
@@ -194,10 +192,10 @@ class Reader:
         if unwatched or EVENTS_MISS_APPENDS:
             hints.update(self._active.grown())
         if hints:
-            self._quiet.set(BUSY_SECONDS)
+            self._polls.stir()
             self._ingest(hints)
             self._is_rested = False
-        elif self._quiet.due() and not self._is_rested:
+        elif self._polls.length() > REST_SECONDS and not self._is_rested:
             footprint.rest(self._app)
             self._is_rested = True
         if unwatched and self._unwatched_scans.due():

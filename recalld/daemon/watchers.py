@@ -22,6 +22,7 @@ from recalld.model import Problem
 _FLOOD = 500  # past so many events, a scan of their root takes less time and memory
 ALERT_AT_FIRST_SECONDS = 20
 _ALERT_SECONDS = 3_600  # after an event
+_TURNS = 3  # polls, in one of which a dormant root is included
 
 
 class Watchers:
@@ -47,8 +48,7 @@ class Watchers:
         """
         dormant = [watcher for watcher in self._watchers.values() if watcher.is_dormant]
         polled = [watcher for watcher in self._watchers.values() if watcher not in dormant]
-        if dormant:
-            polled.append(dormant[next(self._turns) % len(dormant)])
+        polled += dormant[next(self._turns) % _TURNS :: _TURNS]
         return {path for watcher in polled for path in watcher.poll()}
 
     def watching(self, root: Path) -> bool:

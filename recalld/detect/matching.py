@@ -8,6 +8,7 @@ Each node also knows words that it cannot match without. By those, the hundreds 
 sieved down to the few that a text could satisfy.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property, reduce
@@ -88,7 +89,10 @@ class Text:
 
 class Node:
     __slots__ = ()  # here and in the kinds of which there are thousands
-    needs: Needs = ()
+
+    @property
+    def needs(self) -> Needs:
+        return ()
 
     def advance(self, text: Text, starts: int) -> int:
         """Where the matches that begin at `starts` end."""
@@ -118,11 +122,14 @@ class Spelt(Node):
 class Word(Node):
     """Any one of some words."""
 
-    __slots__ = ("needs", "words")
+    __slots__ = ("words",)
 
     def __init__(self, words: Words) -> None:
         self.words = words
-        self.needs = (words,)
+
+    @property
+    def needs(self) -> Needs:
+        return (self.words,)
 
     def advance(self, text: Text, starts: int) -> int:
         if len(self.words) == 1:  # as most are
@@ -211,14 +218,17 @@ class NotBefore(Node):
 
 
 class Choice(Node):
-    __slots__ = ("_sieve", "branches", "needs")
+    __slots__ = ("_need", "_sieve", "branches")
 
     def __init__(self, branches: tuple[Node, ...]) -> None:
         self.branches = branches
-        self.needs = ()
         self._sieve: _Sieve | None = None
-        if all(branch.needs for branch in branches):
-            self.needs = (tuple({word for branch in branches for word in _rarest(branch.needs)}),)
+        each = [branch.needs for branch in branches]
+        self._need = tuple(set().union(*map(_rarest, each))) if all(each) else ()
+
+    @property
+    def needs(self) -> Needs:
+        return (self._need,) if self._need else ()
 
     def _worth_trying(self, text: Text) -> Iterable[Node]:
         if len(self.branches) <= _FEW_BRANCHES:
@@ -239,11 +249,14 @@ class Choice(Node):
 class Phrase(Node):
     """Some nodes in a row. With none, it matches anywhere."""
 
-    __slots__ = ("needs", "parts")
+    __slots__ = ("parts",)
 
     def __init__(self, parts: tuple[Node, ...]) -> None:
         self.parts = parts
-        self.needs = tuple([need for part in parts for need in part.needs])
+
+    @property
+    def needs(self) -> Needs:
+        return tuple([need for part in self.parts for need in part.needs])
 
     def advance(self, text: Text, starts: int) -> int:
         for part in self.parts:
@@ -289,26 +302,25 @@ class _Sieve:
     """
 
     def __init__(self, nodes: Iterable[Node]) -> None:
-        self._meets: dict[str, int] = {}  # the needs that each word meets
         self._numbers: dict[int, int] = {}  # each node's number, by the place of its spare bit
         self._lowest = self._spare = 0
-        bits: dict[Words, int] = {}
+        places: defaultdict[Words, list[int]] = defaultdict(list)
         place = 0
         for number, node in enumerate(nodes):
             self._lowest |= 1 << place
             for need in node.needs:
-                bits[need] = bits.get(need, 0) | 1 << place
+                places[need].append(place)
                 place += 1
             self._spare |= 1 << place
             place += 1
             self._numbers[place] = number
-        for need, met in bits.items():
+        by_word: dict[str, tuple[int, ...]] = {}
+        for need, found in places.items():
             for word in need:
-                self._meets[word] = self._meets[word] | met if word in self._meets else met
+                by_word[word] = (*by_word.get(word, ()), *found)
         # The numbers are long, and the forms of a word have the same one.
-        shared: dict[int, int] = {}
-        for word, met in self._meets.items():
-            self._meets[word] = shared.setdefault(met, met)
+        shared = {each: sum([1 << place for place in each]) for each in set(by_word.values())}
+        self._meets = {word: shared[each] for word, each in by_word.items()}  # the needs of each
 
     def possible(self, text: Text) -> list[int]:
         met = reduce(or_, filter(None, map(self._meets.get, text.vocabulary)), 0)

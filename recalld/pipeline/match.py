@@ -15,7 +15,7 @@ from recalld.sources.ledgers import importing
 from recalld.store import decisions, lines, meta, observations, turns
 
 _SEEN_UP_TO = "captured revision"
-_BATCH = 500
+_BATCH = 200
 
 
 def match(app: App, run: Run) -> None:

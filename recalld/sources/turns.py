@@ -17,7 +17,7 @@ from recalld.store import decisions, lines, observations, turns
 from recalld.store.turns import StoredTurn
 from recalld.text import cues, references
 
-_BATCH = 500
+_BATCH = 100
 
 
 def observe(app: App) -> None:

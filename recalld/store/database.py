@@ -59,7 +59,9 @@ class Database:
         self.connection.row_factory = sqlite3.Row
         try:
             self._refuse_newer()
-            if not read_only:
+            if read_only:
+                self.execute("PRAGMA cache_size = 20")  # pages, since it is soon closed
+            else:
                 self._prepare()
         except BaseException:
             self.close()

@@ -22,7 +22,7 @@ _KEY = re.compile(r"[\w\"'][\w \"'.-]*+:(?:\s|$)")
 def blocks(text: str) -> list[Block]:
     """The blocks below any front matter."""
     lines = text.split("\n")
-    return list(parse(lines, front_matter_end(lines)))
+    return list(parse(lines, front_matter_end(lines))) if text.strip() else []
 
 
 def statements(text: str) -> list[tuple[int, str]]:

@@ -43,3 +43,15 @@ def test_the_wait_doubles_with_each_failure_until_a_success(clock):
 
     retries.succeeded()
     assert (retries.due(), retries.failing) == (True, False)
+
+
+def test_polls_slow_down_in_a_lull_and_quicken_at_a_change(clock):
+    polls = pacing.Lull(shortest=0.2, longest=4, after=60)
+    waits = []
+    for seconds in (0, 15, 45, 3_600):
+        clock.now += seconds
+        waits.append(polls.wait())
+    assert waits == [0.2, 1, 4, 4]
+
+    polls.stir()
+    assert polls.wait() == 0.2

@@ -13,7 +13,7 @@ from recalld.store import cursors
 
 _BATCH_BYTES = 8 << 20
 _LAST_BATCH_BYTES = 1 << 20
-_BATCH_LOGS = 200
+_BATCH_LOGS = 40
 
 
 class Backlog:
