@@ -26,12 +26,16 @@ def main():
     parser.add_argument("--logs", type=int, default=15_000)
     parser.add_argument("--gigabytes", type=float, default=1)
     parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--configured", action="store_true", help="with a config.toml")
     arguments = parser.parse_args()
 
     with live.scratch_home() as home:
         size = int(arguments.gigabytes * 1e9)
         logs = history.build(arguments.source, home.path, size, arguments.logs)
         install_every_agent(home)
+        home.write(".claude/CLAUDE.md", "# Preferences\n\n- Write commit messages in English.\n")
+        if arguments.configured:
+            home.configure("[rules]\nhot_sessions = 5\n")
         with running(home, quick=False, idle=False) as daemon:
             delays = live.wait_until_idle(daemon)
             counts = daemon.status()["counts"]
@@ -41,8 +45,10 @@ def main():
             print(
                 f"status during the first read: slowest of {len(delays)} took {max(delays):.3f} s"
             )
-            teach(home, home.repository(), LINT)
+            project = home.repository()
+            teach(home, project, LINT)
             eventually(lambda: daemon.turns() > counts["turns"])
+            daemon.call("brief", directory=str(project))
             share = measure_idling(daemon, logs, arguments.seconds)
             share += measure_scan(daemon) / reader.RAREST_SCAN_SECONDS
             print(f"with a scan every {reader.RAREST_SCAN_SECONDS} s: {share:.3%} of a core")

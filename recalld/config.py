@@ -1,59 +1,33 @@
 """The settings. config.example.toml explains each one, and config_sources.py reads them."""
 
-import os
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PrivateAttr,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
-
-from recalld.model import Agent
 from recalld.paths import covers, surely_covers
-from recalld.roster import AGENTS
+
+if TYPE_CHECKING:
+    from recalld.config_checks import (
+        BriefBytes,
+        Count,
+        FactCharacters,
+        Groups,
+        KnownAgent,
+        Location,
+        Positive,
+        Share,
+        Similarity,
+        Whole,
+    )
 
 
-def _absolute(path: str, info: ValidationInfo) -> str:
-    expanded = info.context["paths"].expand(path) if info.context else Path(path)
-    if not expanded.is_absolute():
-        raise ValueError("a path must start with / or ~/")
-    # Projects are known by their real path, so a pattern that goes through a link must be too.
-    return os.path.realpath(expanded)
+class Section:
+    __pydantic_config__: ClassVar = {"extra": "forbid"}
 
 
-def _known_agent(agent: str) -> str:
-    if agent not in AGENTS:
-        raise ValueError(f"the agents are {', '.join(AGENTS)}")
-    return agent
-
-
-def _not_a_switch(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("it should be a number, not true or false")
-    return value
-
-
-_Number = BeforeValidator(_not_a_switch)
-Location = Annotated[str, AfterValidator(_absolute)]
-Whole = Annotated[int, Field(ge=0), _Number]
-Count = Annotated[int, Field(ge=1), _Number]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), _Number]
-Share = Annotated[float, Field(ge=0, le=1), _Number]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-
+@dataclass(frozen=True)
 class LogSettings(Section):
     roots: tuple[Location, ...] = ()
     scan_seconds: Positive | None = None
@@ -62,16 +36,19 @@ class LogSettings(Section):
     workers: Whole = 2
 
 
+@dataclass(frozen=True)
 class ScreenSettings(Section):
     weights: Location | None = None
     threshold: Share | None = None
 
 
+@dataclass(frozen=True)
 class CatalogueSettings(Section):
     files: tuple[Location, ...] = ()
     disabled: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
 class RuleSettings(Section):
     observing_sessions: Count = 2
     medium_sessions: Count = 3
@@ -83,7 +60,7 @@ class RuleSettings(Section):
     recurrence_window: Count = 20
     failures_to_escalate: Count = 2
     quiet_days: Positive = 56
-    similarity: Annotated[float, Field(gt=0, le=1), _Number] = 0.6
+    similarity: Similarity = 0.6
     require_approval: bool = False
 
     @property
@@ -93,26 +70,18 @@ class RuleSettings(Section):
         return min(self.observing_sessions, *loading)
 
 
+@dataclass(frozen=True)
 class ProjectSettings(Section):
     include: tuple[Location, ...] = ()
     exclude: tuple[Location, ...] = ()
     shared: tuple[Location, ...] = ()
-    groups: dict[str, tuple[Location, ...]] = {}
+    groups: Groups = field(default_factory=dict)
     quotes: Literal["auto", "always", "never"] = "auto"
     active_days: Positive = 30
-    # The groups of projects that were walled in at a former path, or on another machine.
-    _inherited: dict[str, str] = PrivateAttr(default_factory=dict)
-
-    @field_validator("groups", mode="before")
-    @classmethod
-    def _name_groups(cls, groups: object) -> object:
-        if isinstance(groups, list):
-            return {f"group-{number}": paths for number, paths in enumerate(groups, 1)}
-        return groups
 
     @property
     def has_walls(self) -> bool:
-        return bool(self.groups or self._inherited)
+        return bool(self.groups)
 
     def admits(self, path: str) -> bool:
         """Whether recalld may learn from and write to a project."""
@@ -127,8 +96,6 @@ class ProjectSettings(Section):
 
     def group_of(self, project: str) -> str:
         """The group that walls a project in, or "" outside every wall."""
-        if inherited := self._inherited.get(project):
-            return inherited
         # Two folders that differ only in case may be in two groups, so the sure match goes first.
         found = (
             name
@@ -139,25 +106,42 @@ class ProjectSettings(Section):
         return next(found, "")
 
 
+@dataclass(frozen=True)
+class _FollowedProjects(ProjectSettings):
+    # The groups of projects that were walled in at a former path, or on another machine.
+    inherited: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def has_walls(self) -> bool:
+        return super().has_walls or bool(self.inherited)
+
+    def group_of(self, project: str) -> str:
+        return self.inherited.get(project) or super().group_of(project)
+
+
+@dataclass(frozen=True)
 class FileSettings(Section):
-    agents: tuple[Annotated[Agent, AfterValidator(_known_agent)], ...] | None = None
-    brief_bytes: Annotated[int, Field(ge=500)] = 6_000
-    fact_characters: Annotated[int, Field(ge=40)] = 180
+    agents: tuple[KnownAgent, ...] | None = None
+    brief_bytes: BriefBytes = 6_000
+    fact_characters: FactCharacters = 180
     stash_episodes: Count = 10
     friction_episodes: Count = 5
     tier_lines: Count = 10
     cluster_quotes: Count = 5
 
 
+@dataclass(frozen=True)
 class ScheduleSettings(Section):
     settle_seconds: Positive = 10
     daily_hours: Positive = 24
 
 
+@dataclass(frozen=True)
 class StoreSettings(Section):
     neutral_days: Positive = 90
 
 
+@dataclass(frozen=True)
 class ModelSettings(Section):
     backend: Literal["none", "claude", "codex", "anthropic", "openai", "command"] = "none"
     name: str = ""
@@ -173,15 +157,14 @@ class ModelSettings(Section):
     concurrency: Count = 3
     batch_turns: Count = 150
 
-    @model_validator(mode="after")
-    def _has_what_the_backend_needs(self) -> Self:
+    def __post_init__(self) -> None:
         if self.backend == "command" and not self.command:
             raise ValueError('backend = "command" needs `command`, the program and its arguments')
         if self.backend in ("anthropic", "openai") and not self.name:
             raise ValueError(f'backend = "{self.backend}" needs `name`, the model to call')
-        return self
 
 
+@dataclass(frozen=True)
 class MemorySettings(Section):
     capture: bool = True
     inboxes: tuple[Location, ...] | None = None
@@ -189,30 +172,33 @@ class MemorySettings(Section):
     write_confidence: Share = 0.70
 
 
+@dataclass(frozen=True)
 class SyncSettings(Section):
     folder: Location | None = None
     include: tuple[Location, ...] = ()
     quotes: bool = False
 
 
+@dataclass(frozen=True)
 class OutputSettings(Section):
     level: Literal["debug", "info", "warning", "error"] = "info"
     format: Literal["auto", "json", "console"] = "auto"
 
 
+@dataclass(frozen=True)
 class Settings(Section):
-    logs: LogSettings = LogSettings.model_construct()
-    screen: ScreenSettings = ScreenSettings.model_construct()
-    catalogue: CatalogueSettings = CatalogueSettings.model_construct()
-    rules: RuleSettings = RuleSettings.model_construct()
-    projects: ProjectSettings = ProjectSettings.model_construct()
-    files: FileSettings = FileSettings.model_construct()
-    schedule: ScheduleSettings = ScheduleSettings.model_construct()
-    store: StoreSettings = StoreSettings.model_construct()
-    model: ModelSettings = ModelSettings.model_construct()
-    memory: MemorySettings = MemorySettings.model_construct()
-    sync: SyncSettings = SyncSettings.model_construct()
-    output: OutputSettings = OutputSettings.model_construct()
+    logs: LogSettings = field(default_factory=LogSettings)
+    screen: ScreenSettings = field(default_factory=ScreenSettings)
+    catalogue: CatalogueSettings = field(default_factory=CatalogueSettings)
+    rules: RuleSettings = field(default_factory=RuleSettings)
+    projects: ProjectSettings = field(default_factory=ProjectSettings)
+    files: FileSettings = field(default_factory=FileSettings)
+    schedule: ScheduleSettings = field(default_factory=ScheduleSettings)
+    store: StoreSettings = field(default_factory=StoreSettings)
+    model: ModelSettings = field(default_factory=ModelSettings)
+    memory: MemorySettings = field(default_factory=MemorySettings)
+    sync: SyncSettings = field(default_factory=SyncSettings)
+    output: OutputSettings = field(default_factory=OutputSettings)
 
     def following(self, moves: Sequence[tuple[str, str]], walls: Mapping[str, str]) -> Self:
         """The settings, with what they say of each former path said of its project too.
@@ -225,16 +211,15 @@ class Settings(Section):
         for old, new in reversed(moves):
             if new not in named and (group := chosen.group_of(old)):
                 inherited[new] = group
-        chosen = chosen.model_copy(
-            update={
-                "exclude": _guarding(chosen.exclude, moves),
-                "include": _permitting(chosen.include, moves),
-                "shared": _permitting(chosen.shared, moves),
-            }
+        followed = replace(
+            _FollowedProjects(**vars(chosen)),
+            exclude=_guarding(chosen.exclude, moves),
+            include=_permitting(chosen.include, moves),
+            shared=_permitting(chosen.shared, moves),
+            inherited=inherited,
         )
-        chosen._inherited = inherited
-        model = model.model_copy(update={"exclude": _guarding(model.exclude, moves)})
-        return self.model_copy(update={"projects": chosen, "model": model})
+        model = replace(model, exclude=_guarding(model.exclude, moves))
+        return replace(self, projects=followed, model=model)
 
 
 def _guarding(patterns: Sequence[str], moves: Iterable[tuple[str, str]]) -> tuple[str, ...]:

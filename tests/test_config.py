@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from recalld.config import Settings
-from recalld.config_sources import load_settings
+from recalld.config_sources import load_settings, validator
 from recalld.errors import SetupError
 
 EXAMPLE = Path(__file__).parents[1] / "config.example.toml"
@@ -33,7 +33,7 @@ def test_no_file_is_needed(home):
 
 def test_the_example_has_every_setting_with_its_default(home):
     uncommented = re.sub(r"(?m)^# (\w+ = )", r"\1", EXAMPLE.read_text())
-    defaults = Settings().model_dump(mode="json")
+    defaults = validator().dump_python(Settings(), mode="json")
     shown = tomllib.loads(uncommented)
     assert {name: set(keys) for name, keys in shown.items()} == {
         name: set(keys) for name, keys in defaults.items()

@@ -8,7 +8,7 @@ import recalld
 PACKAGE = Path(recalld.__file__).parent
 LAYERS = [
     *("__init__", "errors", "decoding", "paths", "roster", "model", "masking"),
-    *("config", "config_sources"),
+    *("config_checks", "config", "config_sources"),
     *("text", "projects", "logs", "detect", "policy", "formats", "disk", "agents"),
     *("store", "app"),
     *("judge", "delivery", "sources", "pipeline", "api", "daemon", "cli", "__main__"),

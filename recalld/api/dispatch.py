@@ -5,11 +5,8 @@ import inspect
 import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from functools import cache
 from importlib import import_module
 from typing import Any, get_type_hints
-
-from pydantic import TypeAdapter, ValidationError
 
 from recalld.api.methods import MODULES, UNLOCKED
 from recalld.app import App
@@ -97,14 +94,19 @@ def _validate(name: str, method: Method, params: Mapping[str, object]) -> dict[s
     for parameter, value in params.items():
         if isinstance(value, int) and value.bit_length() > _INTEGER_BITS:
             raise UsageError(f"`{name}` cannot use that `{parameter}`.", "It is too large.")
-        try:
-            arguments[parameter] = _adapter(method, parameter).validate_python(value)
-        except ValidationError as invalid:
-            reason = invalid.errors()[0]["msg"]
-            raise UsageError(f"`{name}` cannot use that `{parameter}`.", f"{reason}.") from None
+        kind = get_type_hints(method)[parameter]
+        # Most are just what they should be, and the daemon is 8 MiB smaller without pydantic.
+        arguments[parameter] = (
+            value if type(value) is kind else _convert(name, parameter, kind, value)
+        )
     return arguments
 
 
-@cache
-def _adapter(method: Method, parameter: str) -> TypeAdapter[object]:
-    return TypeAdapter(get_type_hints(method)[parameter])
+def _convert(name: str, parameter: str, kind: Any, value: object) -> object:
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as invalid:
+        reason = invalid.errors()[0]["msg"]
+        raise UsageError(f"`{name}` cannot use that `{parameter}`.", f"{reason}.") from None

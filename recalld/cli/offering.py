@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 import tomlkit
 import typer
@@ -9,6 +10,7 @@ import typer
 from recalld.cli import client
 from recalld.cli.output import say
 from recalld.config import ModelSettings, Settings
+from recalld.config_sources import is_given
 from recalld.daemon import environment, protocol
 from recalld.disk import safe
 from recalld.errors import UsageError
@@ -25,7 +27,7 @@ The judge stays off, and you will not be asked again. `recalld judge on` turns i
 
 def open_offers(paths: Paths, settings: Settings) -> list[Offer]:
     """The agent CLIs to offer: none if the user has chosen already, either way."""
-    is_chosen = settings.model.backend != "none" or "backend" in settings.model.model_fields_set
+    is_chosen = is_given(paths, "model", "backend")
     offers = [] if is_chosen else find_offers(paths)
     return [] if offers and _estimate(paths, offers[0])["declined"] else offers
 
@@ -91,8 +93,8 @@ def disclosure(paths: Paths, settings: Settings, offer: Offer, *, service: bool)
 
 
 def switched(settings: Settings, backend: str) -> ModelSettings:
-    cleared = dict.fromkeys(_outdated(settings, backend), "")
-    return settings.model.model_copy(update={"backend": backend, **cleared})
+    changes: Json = dict.fromkeys(_outdated(settings, backend), "") | {"backend": backend}
+    return replace(settings.model, **changes)
 
 
 def _outdated(settings: Settings, backend: str) -> list[str]:

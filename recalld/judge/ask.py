@@ -11,19 +11,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from recalld.app import App
 from recalld.judge import budget, pacing, privacy
-from recalld.judge.question import (
-    A,
-    Answer,
-    BadAnswerError,
-    BusyError,
-    ModelError,
-    Question,
-    RefusalError,
-    Reply,
-    Request,
-    TooLongError,
-    estimate_tokens,
-)
+from recalld.judge.errors import BadAnswerError, BusyError, ModelError, RefusalError, TooLongError
+from recalld.judge.question import A, Answer, Question, Reply, Request, estimate_tokens
 from recalld.store import judging
 
 

@@ -5,6 +5,8 @@ from datetime import datetime, time, timedelta
 
 from recalld.model import DAY
 
+# Prose runs at about four bytes a token, and JSON, code and Chinese at nearer three.
+BYTES_PER_TOKEN = 3.6
 # Tokens that an agent CLI adds to each call: its own preamble and tool definitions.
 OVERHEAD = {"claude": 1_000, "codex": 3_400}
 # The back ends that take no limit on an answer, and the margin that each of their calls must leave.

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Awaitable, Callable, Sequence
 
 from recalld.config import ModelSettings
-from recalld.judge.question import BusyError, ModelError, Reply, Request
+from recalld.judge.errors import BusyError, ModelError
+from recalld.judge.question import Reply, Request
 from recalld.paths import Paths
 
 Send = Callable[[Request, ModelSettings, Paths], Awaitable[Reply]]

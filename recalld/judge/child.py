@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from recalld.judge.question import BadAnswerError, ModelError
+from recalld.judge.errors import BadAnswerError, ModelError
 
 OUTPUT_LIMIT = 4 * 1024 * 1024
 POLL_SECONDS = 0.05

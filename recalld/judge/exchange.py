@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from recalld.app import App
 from recalld.errors import UsageError
 from recalld.judge import lessons, privacy, turns, wording
+from recalld.judge.errors import BadAnswerError
 from recalld.judge.jobs import PROMPT_VERSION
-from recalld.judge.question import BadAnswerError
 from recalld.model import Json
 from recalld.store import judging, meta
 

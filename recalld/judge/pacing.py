@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass, replace
 from recalld.app import App
 from recalld.config import Settings
 from recalld.judge import budget
-from recalld.judge.question import BYTES_PER_TOKEN, BadAnswerError, BusyError, ModelError
+from recalld.judge.errors import BadAnswerError, BusyError, ModelError
 from recalld.model import DAY, Problem
 from recalld.store import judging, meta, problems, turns
 from recalld.store.database import Database
@@ -32,7 +32,7 @@ class Pause:
 
 def follow_settings(app: App) -> None:
     """Start afresh when [model] has changed, since the change may be the remedy."""
-    digest = hashlib.sha256(app.settings.model.model_dump_json().encode()).hexdigest()
+    digest = hashlib.sha256(ascii(app.settings.model).encode()).hexdigest()
     if meta.get(app.db, "judge settings") != digest:
         with app.db.transaction():
             meta.put(app.db, "judge settings", digest)
@@ -70,7 +70,11 @@ def least_overhead(app: App) -> int:
         return 0
     files = [app.paths.codex_dir / name for name in ("AGENTS.md", "AGENTS.override.md")]
     size = max((os.path.getsize(file) for file in files if os.path.isfile(file)), default=0)
-    return budget.OVERHEAD["codex"] + budget.UNLIMITED["codex"] + math.ceil(size / BYTES_PER_TOKEN)
+    return (
+        budget.OVERHEAD["codex"]
+        + budget.UNLIMITED["codex"]
+        + math.ceil(size / budget.BYTES_PER_TOKEN)
+    )
 
 
 def longest_prompt(app: App) -> float:

@@ -4,16 +4,18 @@ The jobs are imported only once a back end is set, so that a run with no model d
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from recalld.app import App
 from recalld.config import Settings
 from recalld.judge import budget, pacing, privacy
 from recalld.judge.jobs import PROMPT_VERSION
-from recalld.judge.question import Question
 from recalld.model import Json
 from recalld.store import judging, stashes
 from recalld.store.database import Database
+
+if TYPE_CHECKING:
+    from recalld.judge.question import Question
 
 PREVIEW_CALLS = 200
 
@@ -66,7 +68,7 @@ def is_due(app: App) -> bool:
         return any(turns.batches(app, eager=False)) or any(wording.batches(app))
 
 
-def preview(app: App, first: Iterable[Question[Any]] = ()) -> list[Json]:
+def preview(app: App, first: "Iterable[Question[Any]]" = ()) -> list[Json]:
     """The requests that a run would make today, but for those that depend on their answers."""
     if not _has_model(app):
         return []

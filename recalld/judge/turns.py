@@ -10,12 +10,13 @@ from recalld.app import App
 from recalld.detect.steering import addresses_judge
 from recalld.judge import budget, lessons, pacing, privacy, verdicts
 from recalld.judge.ask import work_through
+from recalld.judge.errors import BadAnswerError, TooLongError
 from recalld.judge.jobs import PROMPT_VERSION
 from recalld.judge.jobs import turns as job
 from recalld.judge.jobs.lessons import Known, Lesson
 from recalld.judge.jobs.messages import Message
 from recalld.judge.jobs.turns import Ruling, Verdicts
-from recalld.judge.question import BadAnswerError, Question, TooLongError
+from recalld.judge.question import Question
 from recalld.store import judging
 from recalld.store.turns import StoredTurn
 

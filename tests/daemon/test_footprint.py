@@ -29,11 +29,14 @@ print(asyncio.run(fetch()).status_code, hashlib.sha256(b"abc").hexdigest()[:8])
 
 
 def test_learning_a_rule_loads_none_of_the_heavy_libraries(home):
-    teach(home, home.repository(), LINT)
+    project = home.repository()
+    teach(home, project, LINT)
+    home.write(project / ".amp/stash/cart.md", "## Decisions\n- Prices are kept in cents.\n")
     with running(home, quick=False, prelude=REPORT_MODULES) as daemon:
         assert daemon.status()["counts"]["rules"]["hot"] == 1
+        assert "cents" in str(daemon.call("brief", directory=str(project)))
     modules = set((home.path / "modules").read_text().split())
-    assert modules & {"httpx", "jinja2", "rich", "typer", "zstandard"} == set()
+    assert modules & {"httpx", "jinja2", "pydantic", "rich", "typer", "zstandard"} == set()
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")

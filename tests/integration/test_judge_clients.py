@@ -7,7 +7,8 @@ import pytest
 
 from recalld.config_sources import load_settings
 from recalld.judge.calls import send_all
-from recalld.judge.question import Request, TooLongError
+from recalld.judge.errors import TooLongError
+from recalld.judge.question import Request
 from tests.support.clients import DUMMY_KEY
 from tests.support.mock_model import Call
 from tests.support.model_api import CannedApi, anthropic_error

@@ -1,10 +1,11 @@
 import pytest
 
+from recalld.judge.errors import BadAnswerError
 from recalld.judge.jobs.lessons import Duplicates
 from recalld.judge.jobs.stashes import Digest
 from recalld.judge.jobs.turns import Verdicts
 from recalld.judge.jobs.wording import Wordings
-from recalld.judge.question import Answer, BadAnswerError, Question, as_data, strict_schema
+from recalld.judge.question import Answer, Question, as_data, strict_schema
 from tests.support.secrets import leaks, secret_shapes
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import count
 
-from recalld.config import Settings
+from recalld.config_sources import validator
 from recalld.model import Decision, Line, Observation, Phrasing
 from recalld.policy import subjects
 from recalld.policy.case import Case
@@ -48,12 +48,12 @@ def case(observations, *decisions, key=1, phrasings=(), **line):
 
 
 def standing(one, **settings):
-    return weigh(one, Settings(**settings), NOW)[0]
+    return weigh(one, validator().validate_python(settings), NOW)[0]
 
 
 def placed(*cases, paths=("/shop", "/blog", "/wiki"), places=None, own=(), **settings):
     """What each project has, by line: its own placements over the global ones."""
-    chosen, offers = Settings(**settings), defaultdict(list)
+    chosen, offers = validator().validate_python(settings), defaultdict(list)
     for one in cases:
         for offer in weigh(one, chosen, NOW)[1]:
             offers[offer.project].append(offer)

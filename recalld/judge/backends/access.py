@@ -1,7 +1,7 @@
 """What a back end needs before any call: its program, or its key."""
 
 from recalld.config import ModelSettings
-from recalld.judge.question import ModelError
+from recalld.judge.errors import ModelError
 from recalld.paths import Paths
 
 KEY_VARIABLES = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}

@@ -13,16 +13,8 @@ from recalld.config import ModelSettings
 from recalld.judge.backends.access import api_key
 from recalld.judge.backends.failures import common_failure
 from recalld.judge.backends.replies import anthropic_tokens, decoded, detail, field, tokens_in
-from recalld.judge.question import (
-    BadAnswerError,
-    BusyError,
-    ModelError,
-    RefusalError,
-    Reply,
-    Request,
-    TooLongError,
-    estimate_tokens,
-)
+from recalld.judge.errors import BadAnswerError, BusyError, ModelError, RefusalError, TooLongError
+from recalld.judge.question import Reply, Request, estimate_tokens
 from recalld.model import Json
 from recalld.paths import Paths
 

@@ -2,7 +2,7 @@
 
 import re
 
-from recalld.judge.question import ModelError, TooLongError
+from recalld.judge.errors import ModelError, TooLongError
 
 # A rate limit's message may link to the billing page, so that word alone says nothing.
 _UNPAID = re.compile(

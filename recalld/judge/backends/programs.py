@@ -11,16 +11,10 @@ from recalld.judge import child
 from recalld.judge.backends import access, accounts
 from recalld.judge.backends.failures import common_failure
 from recalld.judge.backends.replies import anthropic_tokens, decoded, detail, field, tokens_in
+from recalld.judge.budget import BYTES_PER_TOKEN
+from recalld.judge.errors import BadAnswerError, BusyError, ModelError, RefusalError
 from recalld.judge.own_calls import calls_directory
-from recalld.judge.question import (
-    BYTES_PER_TOKEN,
-    BadAnswerError,
-    BusyError,
-    ModelError,
-    RefusalError,
-    Reply,
-    Request,
-)
+from recalld.judge.question import Reply, Request
 from recalld.paths import Paths
 
 # A child that saw these would speak to the service manager as the daemon, or take itself for

@@ -5,16 +5,19 @@ Code decides which of two facts stands. The later-dated note wins, whichever was
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from recalld.app import App
 from recalld.formats import stashes as extraction
-from recalld.judge.jobs.stashes import Digest
 from recalld.model import DAY, Episode, Observation, Provenance
 from recalld.sources import gate
 from recalld.sources.stashes.survey import Stash
 from recalld.store import episodes, observations, projects, stashes
 from recalld.store.stashes import Reader
 from recalld.text.statements import relation
+
+if TYPE_CHECKING:
+    from recalld.judge.jobs.stashes import Digest
 
 
 def facts_of(app: App, project: str, whose: Provenance = "own") -> dict[int, Observation]:
@@ -51,7 +54,7 @@ def file_by_cues(app: App, stash: Stash, *, missed: bool = False) -> None:
     _close(app, stash, reader, title, extraction.bullets_of(stash.outline), missed=missed)
 
 
-def file_digest(app: App, stash: Stash, digest: Digest, known: Sequence[int]) -> None:
+def file_digest(app: App, stash: Stash, digest: "Digest", known: Sequence[int]) -> None:
     """File the model's reading. `known` holds the keys of the facts that it was shown."""
     unstated = set(known)
     for stated in digest.facts[: extraction.MOST_FACTS]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from recalld.app import App
 from recalld.delivery import annex
 from recalld.disk import layout
 from recalld.disk.survey import Survey
 from recalld.judge import pacing, privacy
-from recalld.judge.question import Question
 from recalld.sources.stashes import survey
 from recalld.sources.stashes.survey import Stash
 from recalld.store import problems, stashes
+
+if TYPE_CHECKING:
+    from recalld.judge.question import Question
 
 MISSES_TO_REST = 3  # after these, only `recalld once` or an edit brings a stash to the model again
 
@@ -58,11 +60,12 @@ def is_due(app: App, projects: Iterable[str]) -> bool:
         return bool(_awaiting_model(app, eager=False)) and pacing.has_room_for_stashes(app)
 
 
-def preview(app: App, projects: Iterable[str]) -> list[Question[Any]]:
+def preview(app: App, projects: Iterable[str]) -> "list[Question[Any]]":
     """What would be asked about stashes. Call with the lock."""
-    from recalld.sources.stashes import reading
+    from recalld.sources.stashes import asking, reading
 
-    return reading.questions(app, _queues(app, projects, eager=True))
+    unread = (stash for queue in _queues(app, projects, eager=True) for stash in queue)
+    return [asking.question(app, stash) for stash in unread if reading.is_for_model(app, stash)]
 
 
 def processed(app: App, project: str) -> str:

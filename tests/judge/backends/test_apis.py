@@ -7,15 +7,8 @@ import pytest
 
 from recalld.config import ModelSettings
 from recalld.judge.calls import send_all
-from recalld.judge.question import (
-    BadAnswerError,
-    BusyError,
-    ModelError,
-    RefusalError,
-    Reply,
-    Request,
-    TooLongError,
-)
+from recalld.judge.errors import BadAnswerError, BusyError, ModelError, RefusalError, TooLongError
+from recalld.judge.question import Reply, Request
 from tests.support.model_api import (
     CannedApi,
     Response,

@@ -6,14 +6,8 @@ import pytest
 
 from recalld.config import ModelSettings
 from recalld.judge.calls import send_all
-from recalld.judge.question import (
-    BadAnswerError,
-    BusyError,
-    ModelError,
-    Reply,
-    Request,
-    TooLongError,
-)
+from recalld.judge.errors import BadAnswerError, BusyError, ModelError, TooLongError
+from recalld.judge.question import Reply, Request
 from tests.support.home import eventually
 from tests.support.judge import is_alive
 
