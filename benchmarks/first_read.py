@@ -23,6 +23,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from catalogue import enlarge
 from history import build, directory_of
 
 RECALLD = Path(sys.executable).with_name("recalld")
@@ -150,11 +151,14 @@ def main() -> None:
     parser.add_argument("--logs", type=int, default=0, help="cut logs short to have this many")
     parser.add_argument("--rounds", type=int, default=5, help="of `recalld once`; may be 0")
     parser.add_argument("--daemon", action="store_true", help="also read under `recalld run`")
+    parser.add_argument("--catalogue", type=int, default=1, help="times the bundled lessons")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch).resolve()
         logs = build(args.source, home, int(args.gigabytes * 1e9), args.logs)
         size = sum(log.stat().st_size for log in logs)
+        if args.catalogue > 1:
+            enlarge(home, args.catalogue)
         subprocess.run(["sync"], check=True)  # or the writing would go on during the rounds
         figures = {"gigabytes": round(size / 1e9, 2), "logs": len(logs)}
         figures |= measure(home, args.rounds) if args.rounds else {}

@@ -61,9 +61,10 @@ class Catalogue:
             self._check_known(slug)
         self._lessons = {s: lesson for s, lesson in self._known.items() if s not in disabled}
         self.lessons = tuple(self._lessons.values())
-        for lesson in self.lessons:
-            if lesson.file in files:
-                self._try_out(lesson)
+        if own := [lesson for lesson in self.lessons if lesson.file in files]:
+            self._matchers  # noqa: B018 (which parses every pattern)
+        for lesson in own:
+            self._try_out(lesson)
 
     def phrasings(self, lesson: str) -> tuple[Phrasing, ...]:
         """The wordings of `slug` or `slug:slot`, in the order to try them. Empty if unknown."""
@@ -184,16 +185,13 @@ class Catalogue:
         self._known |= {lesson.slug: lesson for lesson in read_lessons(file, data, self._known)}
 
     def _try_out(self, lesson: Lesson) -> None:
-        """Raise SetupError unless a lesson's patterns parse and agree with its examples."""
+        """Raise SetupError unless a lesson's patterns agree with its examples."""
 
         def teaches(message: str, *, generously: bool) -> bool:
             text = Text(prose(message))
             found = self.corrections(text, lambda kind: generously or kind == "cues")
             return lesson.slug in map(_slug, found | self.reminders(text))
 
-        parser = Parser(self._lists)
-        for kind in _KINDS:
-            _parse(parser, lesson, kind)
         for slug in (*lesson.replaces, *lesson.opposes):
             if slug not in self._known:
                 raise lesson.error(f"it names {slug}, which is not a lesson", "Correct the name.")
