@@ -26,7 +26,7 @@ __all__ = [
 ]
 
 # Raise it whenever `mask` comes to hide more. What is already stored is then masked again.
-VERSION = 2
+VERSION = 3
 
 
 def mask(text: str) -> str:

@@ -76,6 +76,15 @@ _PLACES: Places = [
     ("admin", "admin:", rf"admin(?<!\Sadmin):{_LIKELY}"),
     ("admin root", "|", rf"\| (?:admin|root) +\| `?(?=\S{{8}}){_LIKELY}"),
     ("login log sign", "in as ", rf"in as \S{{2,60}} (?:with|using) `?{_LIKELY}"),
+    ("u", " p", rf"(?i)\bu[:=] ?\S{{2,60}}+[ ,/]{{1,3}}p[:=] ?{_LIKELY}"),
+    ("wifi fi wlan wpa wpa2 wpa3", "",
+     rf"(?i)\b(?:wi-?fi|wlan|wpa\d?)[ _-](?:key|code|psk)(?: is|:| ?=)? ?[`\"']?{_LIKELY}"),
+    ("pin otp", "",
+     r"(?i)(?<![a-z])(?:pin|otp)(?:[ _]?(?:code|number))?[\"']?(?: is:?|:| ?=) ?[`\"']?"
+     r"(?P<secret>\d{4,8}+)(?![.-]?\w)"),
+    ("licence license product activation recovery", "key",
+     r"(?i)(?:licen[cs]e|product|activation|recovery)[ _]key(?: is|:| ?=) ?[`\"']?"
+     r"(?=[a-z-]{0,60}\d)(?P<secret>[a-z\d]{4,8}+(?:-[a-z\d]{4,8}+){2,8})"),
     ("passe senha wachtwoord kennwort", ":",
      rf"(?i)(?:mot de passe|senha|wachtwoord|kennwort) ?: {_LIKELY}"),
     ("password", "/",

@@ -147,6 +147,11 @@ ALTER ROLE ann WITH PASSWORD '§';
 """
 # Here a plain word could as well be something else.
 LIKELY = r"""
+u: admin p: §
+try it with u=annabel, p=§
+the wifi key is §
+Wi-Fi code: §
+wpa-psk §
 [("user", "ann"), ("password", "§")]
 checkPassword("§")
 | ann@example.com | § |
@@ -166,6 +171,10 @@ mot de passe : §
 enable secret §
 """
 ORDINARY = r"""
+the LED's pin is 13, and the version pin: 2024.1
+the wifi key is missing from the form
+the product key is sku-name-size
+with u=0.25 p=0.05
 fields = ["email", "password", "name"]
 pick(body, "password", "remember")
 check('password', 'Password is required')
@@ -231,6 +240,20 @@ def test_what_looks_like_a_password_is_masked_where_one_is_likely(example):
 @pytest.mark.parametrize("text", examples(ORDINARY))
 def test_lookalikes_survive(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("example", "code"),
+    [
+        ("PIN: §", "482913"),
+        ("my pin is §.", "0042"),
+        ("SIM_PIN=§", "4821"),
+        ('{"otp_code": "§"}', "77104455"),
+        ("the licence key is §", "QW3RT-88ZXC-VB7NM-LK12J"),
+    ],
+)
+def test_a_code_is_masked_after_its_name(example, code):
+    assert mask(example.replace("§", code)) == example.replace("§", MASK)
 
 
 def test_only_the_password_goes():
