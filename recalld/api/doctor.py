@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -80,11 +80,7 @@ def _project(app: App, project: str, found: list[Problem]) -> Json:
 
 
 def _lines(app: App, project: str) -> list[BriefLine]:
-    on_shelf = _shelf_files(app, project)
-    return [
-        replace(line, loaded_by=line.loaded_by | {"claude"}) if line.id in on_shelf else line
-        for line in listing.brief_lines(app, project)
-    ]
+    return listing.brief_lines(app, project, _shelf_files(app, project))
 
 
 def _shelf_files(app: App, project: str) -> dict[str, Path]:

@@ -77,17 +77,21 @@ def _weigh(app: App, case: Case) -> bool:
         projects.touch(app.db, project)
     if line.in_ledger and (line != before or moved):
         lines.list_in(app.db, line.key, clones.with_clones(standing.evidence.projects, app.clones))
-        is_count = _but_for_counts(line) == _but_for_counts(before)
+        is_count = _but_for_counts(app, line) == _but_for_counts(app, before)
         projects.touch_listing(
             app.db, line.key, projects.COUNTS_MOVED if is_count else projects.OUTDATED
         )
     return bool(line.id) and line != before
 
 
-def _but_for_counts(line: Line) -> tuple[object, ...]:
-    sessions = line.standing.evidence.sessions
+def _but_for_counts(app: App, line: Line) -> tuple[object, ...]:
+    """Counts still matter while they can raise its confidence."""
+    limits = app.settings.rules
+    sessions = min(
+        line.standing.evidence.sessions, max(limits.hot_sessions, limits.medium_sessions)
+    )
     standing = replace(line.standing, evidence=Standing().evidence)
-    return line.id, standing, line.life.attempts, min(sessions, 5)
+    return line.id, standing, line.life.attempts, sessions
 
 
 def _id_for(app: App, line: Line, case: Case) -> str:

@@ -1,7 +1,7 @@
 """The one list of lines. `brief`, MEMORY.md, the report, the page and `doctor` all show this."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -37,8 +37,11 @@ def placed_in(app: App, project: str) -> list[tuple[Line, Placed]]:
     return [(line, by_line[line.key]) for line in sorted(found, key=by_id)]
 
 
-def brief_lines(app: App, project: str) -> list[BriefLine]:
-    """What a project's own brief holds, or the global one. A count alone never reorders it."""
+def brief_lines(app: App, project: str, shelved: Container[str] = ()) -> list[BriefLine]:
+    """What a project's own brief holds, or the global one. A count alone never reorders it.
+
+    `shelved` has the ids of the lines that Claude Code finds without the brief.
+    """
     placed = (each.placement for each in placements.in_project(app.db, project))
     held = {each.line: each for each in placed if each.loaded and not each.shelf_only}
     found = sorted(lines.among(app.db, held).values(), key=by_id)
@@ -49,7 +52,7 @@ def brief_lines(app: App, project: str) -> list[BriefLine]:
             each.text,
             each.section,
             line.id,
-            frozenset(each.read_by),
+            frozenset(each.read_by).union(["claude"] if line.id in shelved else []),
             each.personal,
             each.confidential,
         )

@@ -14,7 +14,7 @@ from recalld.errors import RecalldError
 from recalld.formats import index
 from recalld.formats.report import Report, Tally, render_report
 from recalld.formats.views import ProjectView, plural
-from recalld.model import DAY, EVERY_PROJECT, BriefLine, Problem
+from recalld.model import DAY, EVERY_PROJECT, Problem
 from recalld.pipeline import listing, views
 from recalld.pipeline.decide import survey_of
 from recalld.pipeline.outcome import Run
@@ -60,9 +60,7 @@ def _publish(app: App, project: Project, run: Run) -> None:
     placed = [each.placement for each in placements.in_project(app.db, path)]
     shelved = shelf.update(app, path, placed, survey, result)
     by_id = {line.id: line.key for line in lines.among(app.db, (p.line for p in placed)).values()}
-    brief = [
-        _unless_shelved(line, by_id[line.id] in shelved) for line in listing.brief_lines(app, path)
-    ]
+    brief = listing.brief_lines(app, path, {name for name in by_id if by_id[name] in shelved})
     troubles = problems.of_area(app.db, _area(path))
 
     view, withheld = None, ""
@@ -86,10 +84,6 @@ def _publish(app: App, project: Project, run: Run) -> None:
         _report(app, project, view, run, _files_report(app, result), withheld)
     elif result.written:
         run.reports[path] = _files_report(app, result)
-
-
-def _unless_shelved(line: BriefLine, is_shelved: bool) -> BriefLine:
-    return replace(line, loaded_by=line.loaded_by | {"claude"}) if is_shelved else line
 
 
 def _record(

@@ -188,6 +188,11 @@ def test_a_success_that_hides_or_avoids_the_failure_disproves_nothing(command):
     assert recognise(failure("python a.py", NO_PYTHON)).tried not in proofs(success(command))
 
 
+@pytest.mark.parametrize("command", ["python -m pytest . -q", "python a.py 'the source of it'"])
+def test_an_argument_is_not_taken_for_a_change_of_environment(command):
+    assert recognise(failure("python a.py", NO_PYTHON)).tried in proofs(success(command))
+
+
 def test_working_elsewhere_or_by_force_disproves_nothing():
     assert recognise(failure("npm ci", NO_PACKAGE)).tried not in proofs(success("cd a && npm ci"))
     trap = recognise(failure("git add build", IGNORED))
