@@ -90,7 +90,7 @@ def test_ordinary_messages_teach_nothing():
 
 def test_the_example_in_the_docs_works():
     page = (HERE.parents[1] / "docs" / "catalogue.md").read_text(encoding="utf-8")
-    [example] = re.findall(r"```toml\n(# ~/[^`]*?lessons.toml.*?)```\n", page, re.DOTALL)
+    [example] = re.findall(r"```toml\n(.*?)```\n", page, re.DOTALL)
     found = build_assessor(catalogues={"lessons.toml": example}).assess(
         turn("why did you use print?")
     )
