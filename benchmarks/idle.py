@@ -6,7 +6,6 @@ Every agent has a folder of logs to watch. A periodic scan is too rare to fall i
 measured, so one is timed apart. Linux only.
 """
 
-import os
 import time
 from pathlib import Path
 
@@ -49,7 +48,7 @@ def main():
             teach(home, project, LINT)
             eventually(lambda: daemon.turns() > counts["turns"])
             daemon.call("brief", directory=str(project))
-            share = measure_idling(daemon, logs, arguments.seconds)
+            share = measure_idling(daemon, arguments.seconds)
             share += measure_scan(daemon) / reader.RAREST_SCAN_SECONDS
             print(f"with a scan every {reader.RAREST_SCAN_SECONDS} s: {share:.3%} of a core")
 
@@ -66,15 +65,15 @@ def cpu_seconds(daemon):
     return sum(psutil.Process(daemon.process.pid).cpu_times()[:4])
 
 
-def measure_idling(daemon, logs, seconds):
-    # A read moves an access time that is older than the last change, even under relatime.
-    for log in logs:
-        os.utime(log, ns=(0, log.stat().st_mtime_ns))
-    time.sleep(2)
+def bytes_read(daemon):
+    return psutil.Process(daemon.process.pid).io_counters().read_chars
+
+
+def measure_idling(daemon, seconds):
     live.wait_until_idle(daemon)
     time.sleep(reader.DROWSY_SECONDS)
 
-    before = cpu_seconds(daemon)
+    before, read_before = cpu_seconds(daemon), bytes_read(daemon)
     memory = []
     for _ in range(round(seconds)):
         time.sleep(1)
@@ -85,7 +84,7 @@ def measure_idling(daemon, logs, seconds):
     print(
         f"memory: {memory[0]:.1f} MiB at first, {max(memory):.1f} at most, {memory[-1]:.1f} at last"
     )
-    print(f"logs read while idle: {sum(log.stat().st_atime_ns != 0 for log in logs)}")
+    print(f"bytes read while idle: {bytes_read(daemon) - read_before:,}")
     return used / seconds
 
 

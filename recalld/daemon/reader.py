@@ -60,7 +60,7 @@ class Reader:
         self._unwatched_scans = Ration(share=0.01, shortest=2, longest=60)
         self._retries = Backoff(first=2, last=60)
         self._root_check = Ration(share=0.00005, shortest=ROOTS_SECONDS, longest=3 * ROOTS_SECONDS)
-        self._polls = Lull(shortest=0.2, longest=4, after=DROWSY_SECONDS)
+        self._polls = Lull(shortest=0.2, longest=5, after=DROWSY_SECONDS)
         self._is_rested = True
 
         self._state = threading.Condition()  # guards the fields below

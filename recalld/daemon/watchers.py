@@ -22,7 +22,7 @@ from recalld.model import Problem
 _FLOOD = 500  # past so many events, a scan of their root takes less time and memory
 ALERT_AT_FIRST_SECONDS = 20
 _ALERT_SECONDS = 3_600  # after an event
-_TURNS = 3  # polls, in one of which a dormant root is included
+_TURNS = 4  # polls, in one of which a dormant root is included
 
 
 class Watchers:
