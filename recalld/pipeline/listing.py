@@ -12,7 +12,7 @@ from recalld.formats import foreign
 from recalld.formats.brief import FRAME_BYTES
 from recalld.formats.views import Entry, plural
 from recalld.masking import inert, shorten
-from recalld.model import EVERY_PROJECT, BriefLine, Line, Phrasing, Status
+from recalld.model import BriefLine, Line, Phrasing, Status
 from recalld.policy import life, subjects, wording
 from recalld.store import falls, lines, placements, received, turns
 from recalld.store.placements import Placed
@@ -28,9 +28,7 @@ _EARNED = ("", "no files", "packager", "duplicate", "budget")
 
 def placed_in(app: App, project: str) -> list[tuple[Line, Placed]]:
     """Every line that was offered to a project, its own or one for all, in the order of ids."""
-    rows = [
-        p for p in placements.in_project(app.db, EVERY_PROJECT) if p.placement.hold != "elsewhere"
-    ]
+    rows = placements.for_all_projects(app.db)
     own = placements.in_project(app.db, project) if project else []
     by_line = {placed.placement.line: placed for placed in (*rows, *own)}
     found = lines.among(app.db, by_line).values()
@@ -42,8 +40,8 @@ def brief_lines(app: App, project: str, shelved: Container[str] = ()) -> list[Br
 
     `shelved` has the ids of the lines that Claude Code finds without the brief.
     """
-    placed = (each.placement for each in placements.in_project(app.db, project))
-    held = {each.line: each for each in placed if each.loaded and not each.shelf_only}
+    placed = (each.placement for each in placements.loaded_in(app.db, project))
+    held = {each.line: each for each in placed if not each.shelf_only}
     found = sorted(lines.among(app.db, held).values(), key=by_id)
     if received.has_any(app.db):  # each machine gives out ids in an order of its own
         found.sort(key=lambda line: held[line.key].text)
@@ -62,8 +60,7 @@ def brief_lines(app: App, project: str, shelved: Container[str] = ()) -> list[Br
 
 def arrivals_note(app: App, project: str) -> list[str]:
     """A line for a report, if anything waits to be allowed. It has none of a stranger's words."""
-    held = (each.placement.hold for each in placements.in_project(app.db, project))
-    count = sum(hold == "arrived" for hold in held)
+    count = placements.count_held(app.db, project, "arrived")
     waits = f"{plural(count, 'line')} came through git, and will load only after `recalld allow`."
     return [waits] if count else []
 

@@ -59,7 +59,7 @@ def _publish(app: App, project: Project, run: Run) -> None:
     survey = survey_of(app, run, path)
     placed = [each.placement for each in placements.in_project(app.db, path)]
     shelved = shelf.update(app, path, placed, survey, result)
-    by_id = {line.id: line.key for line in lines.among(app.db, (p.line for p in placed)).values()}
+    by_id = placements.ids_in(app.db, path)
     brief = listing.brief_lines(app, path, {name for name in by_id if by_id[name] in shelved})
     troubles = problems.of_area(app.db, _area(path))
 

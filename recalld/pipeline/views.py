@@ -25,12 +25,14 @@ _THEME = 70  # characters
 
 def project_view(app: App, project: str, *, quoted: bool) -> ProjectView:
     """Unless `quoted`, the view holds nothing that was typed or printed in a conversation."""
-    placed = {line.key: each for line, each in listing.placed_in(app, project)}
+    offered = listing.placed_in(app, project)
+    placed = {line.key: each for line, each in offered}
     listed = {line.key for line in lines.listed_in(app.db, project)}
     seen = observations.corrected_in(app.db, project)
     # What only waits for all projects is no business of this one.
     shown = listed | {k for k, p in placed.items() if p.placement.project or p.placement.loaded}
-    known = lines.among(app.db, {*shown, *seen})
+    known = {line.key: line for line, _ in offered}
+    known |= lines.among(app.db, {*shown, *seen} - known.keys())
     seen.sort(key=lambda key: (*weakness(known[key].standing.evidence), known[key].subject))
     corrected, strongest = set(seen), set(seen[:_CLUSTERS_SHOWN])
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from recalld.model import Placement
+from recalld.model import EVERY_PROJECT, Hold, Placement
 from recalld.store.database import Database, decode, encode
 
 
@@ -36,6 +36,26 @@ def swap_offers(db: Database, line: int, offers: Sequence[Placement]) -> list[Pl
 
 def in_project(db: Database, project: str) -> list[Placed]:
     return _select(db, "project = ? ORDER BY line", project)
+
+
+def loaded_in(db: Database, project: str) -> list[Placed]:
+    return _select(db, "project = ? AND since IS NOT NULL ORDER BY line", project)
+
+
+def ids_in(db: Database, project: str) -> dict[str, int]:
+    """The keys of the lines that were offered to a project, by their ids."""
+    query = "SELECT id, line FROM placements JOIN lines ON lines.key = line WHERE project = ?"
+    return dict(db.execute(query, project).fetchall())
+
+
+def count_held(db: Database, project: str, hold: Hold) -> int:
+    query = "SELECT count(*) FROM placements WHERE project = ? AND hold = ?"
+    return int(db.value(query, project, hold))
+
+
+def for_all_projects(db: Database) -> list[Placed]:
+    """Less those that each project is given by itself."""
+    return _select(db, "project = ? AND hold != 'elsewhere' ORDER BY line", EVERY_PROJECT)
 
 
 def of_line(db: Database, line: int) -> list[Placed]:
