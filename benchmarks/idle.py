@@ -71,10 +71,10 @@ def bytes_read(daemon):
 
 def measure_idling(daemon, seconds):
     live.wait_until_idle(daemon)
+    memory = [live.resident_mib(daemon)]  # before the system can take back cold pages
     time.sleep(reader.DROWSY_SECONDS)
 
     before, read_before = cpu_seconds(daemon), bytes_read(daemon)
-    memory = []
     for _ in range(round(seconds)):
         time.sleep(1)
         memory.append(live.resident_mib(daemon))
