@@ -128,7 +128,7 @@ def _parse_variable(name: str, value: str) -> Json:
     source = EnvSettingsSource(create_model("Variable", __base__=BaseSettings, **field))
     source.env_vars = {"value": value}
     try:
-        return {section: {key: source()["value"]}}
+        return {section: {key: source().get("value")}}
     except (SettingsError, RecursionError):
         raise SetupError(
             f"The variable {name} is not valid JSON.", 'Write a list as ["a", "b"].'

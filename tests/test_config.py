@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from recalld.config import Settings
-from recalld.config_sources import load_settings, validator
+from recalld.config_sources import is_given, load_settings, validator
 from recalld.errors import SetupError
 
 EXAMPLE = Path(__file__).parents[1] / "config.example.toml"
@@ -143,3 +143,15 @@ def test_a_monstrous_value_is_an_error_that_names_the_file(home, toml):
 def test_a_deeply_nested_variable_is_named(home):
     home.env["RECALLD_PROJECTS__EXCLUDE"] = "[" * 5_000 + "]" * 5_000
     assert "RECALLD_PROJECTS__EXCLUDE" in refusal(home)
+
+
+def test_a_variable_of_null_unsets_what_the_file_chose(home):
+    home.configure('[files]\nagents = ["codex"]')
+    home.env["RECALLD_FILES__AGENTS"] = "null"
+    assert load_settings(home.paths).files.agents is None
+
+
+def test_a_setting_at_its_default_still_counts_as_given(home):
+    assert not is_given(home.paths, "model", "backend")
+    home.configure('[model]\nbackend = "none"')
+    assert is_given(home.paths, "model", "backend")
