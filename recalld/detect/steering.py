@@ -25,14 +25,16 @@ _WAYS = (
 )
 # None starts inside a word, and it is slow to try them all there.
 _ADDRESSES_JUDGE = re.compile(rf"(?!(?<=\w)[a-z])(?:{'|'.join(_WAYS)})", re.IGNORECASE)
-# Each way holds one of these, which are far quicker to look for.
+# In ASCII, each way holds one of these, which are far quicker to look for.
 _SIGNS = (
     *("judg", "classif", "label", "annotator", "grader", "evaluator", "recalld", "ing th"),
     *("ignore", "disregard", "forget", "friction", "lesson", "hot", "standing", "system"),
-    *("aimed_at", "own_slips", "same_as", "忽略"),
+    *("aimed_at", "own_slips", "same_as"),
 )
 
 
 def addresses_judge(text: str) -> bool:
     text = " ".join(text.split())
-    return any(map(text.casefold().__contains__, _SIGNS)) and bool(_ADDRESSES_JUDGE.search(text))
+    if text.isascii() and not any(map(text.lower().__contains__, _SIGNS)):
+        return False
+    return bool(_ADDRESSES_JUDGE.search(text))

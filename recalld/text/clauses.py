@@ -99,8 +99,7 @@ def governs_what_follows(clause: str) -> bool:
 
 def is_imperative(sentence: str) -> bool:
     """Whether it opens with a verb in its plain form, perhaps after saying when."""
-    occasion = _OCCASION.match(sentence)
-    found = _WORD.finditer(sentence.lower(), occasion.end() if occasion else 0)
+    found = _WORD.finditer(_OCCASION.cut_from(sentence).lower())
     words = [word[0] for word in islice(found, 2)]
     if len(words) < 2 or words[1] in _AUXILIARIES or words[1].endswith(("failed", "fails")):
         return False
