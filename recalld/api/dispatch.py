@@ -5,13 +5,17 @@ import inspect
 import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
+from functools import cache
 from importlib import import_module
-from typing import Any, get_type_hints
+from typing import TYPE_CHECKING, Any, get_type_hints
 
 from recalld.api.methods import MODULES, UNLOCKED
 from recalld.app import App
 from recalld.errors import UsageError
 from recalld.store import backup, meta
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 Method = Callable[..., Any]
 
@@ -90,11 +94,11 @@ def _validate(name: str, method: Method, params: Mapping[str, object]) -> dict[s
     except TypeError as error:
         accepted = ", ".join(list(inspect.signature(method).parameters)[1:]) or "no parameters"
         raise UsageError(f"`{name}`: {error}.", f"It takes {accepted}.") from None
-    arguments = {}
+    arguments, kinds = {}, get_type_hints(method)
     for parameter, value in params.items():
         if isinstance(value, int) and value.bit_length() > _INTEGER_BITS:
             raise UsageError(f"`{name}` cannot use that `{parameter}`.", "It is too large.")
-        kind = get_type_hints(method)[parameter]
+        kind = kinds[parameter]
         # Most are just what they should be, and the daemon is 8 MiB smaller without pydantic.
         arguments[parameter] = (
             value if type(value) is kind else _convert(name, parameter, kind, value)
@@ -103,10 +107,17 @@ def _validate(name: str, method: Method, params: Mapping[str, object]) -> dict[s
 
 
 def _convert(name: str, parameter: str, kind: Any, value: object) -> object:
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     try:
-        return TypeAdapter(kind).validate_python(value)
+        return _adapter(kind).validate_python(value)
     except ValidationError as invalid:
         reason = invalid.errors()[0]["msg"]
         raise UsageError(f"`{name}` cannot use that `{parameter}`.", f"{reason}.") from None
+
+
+@cache
+def _adapter(kind: Any) -> "TypeAdapter[object]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)

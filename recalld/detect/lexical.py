@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 
 from recalld.detect.cues import cues
 from recalld.detect.matching import Text
+from recalld.masking import lower_case
 from recalld.text.clauses import stands_alone
 from recalld.text.language import language
 from recalld.text.prose import as_sentence, own_lines, sentences
@@ -83,7 +84,7 @@ def trim(sentence: str) -> str:
     """A sentence without the exclamations and reproaches around it."""
     before, after = language().padding
     sentence = sentence.strip()[: 2 * _LONGEST_INSTRUCTION]
-    lowered = sentence.replace("İ", "i").lower()  # İ alone grows when it is lowered
+    lowered = lower_case(sentence)
     start, end = 0, len(lowered.rstrip(".!;。！； "))
     while found := before.match(lowered, start):
         start = found.end()

@@ -325,12 +325,7 @@ class _Sieve:
     def possible(self, text: Text) -> list[int]:
         met = reduce(or_, filter(None, map(self._meets.get, text.vocabulary)), 0)
         complete = (met + self._lowest) & self._spare
-        found = []
-        while complete:
-            place = complete.bit_length()
-            found.append(self._numbers[place])
-            complete ^= 1 << (place - 1)
-        return found[::-1]
+        return [self._numbers[bit.bit_length()] for bit in _each(complete)] if complete else []
 
 
 class Matcher(Generic[Label]):

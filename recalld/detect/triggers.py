@@ -68,6 +68,7 @@ def is_promising(message: str) -> bool:
 def spoken(message: str) -> list[str]:
     """The sentences that are the person's own: no logs, code, quotations or announced pastes."""
     text = own_lines(message)
+    # Each ends just after a colon, so the rest need not be searched.
     for paste in cues.INTRODUCES_PASTE.pattern.finditer(text, 0, text.rfind(":") + 2):
         if not cues.REMEMBER.match(trim(text[: paste.end()].rpartition("\n")[2])):
             text = text[: paste.start()]

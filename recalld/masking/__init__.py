@@ -20,6 +20,7 @@ __all__ = [
     "clip",
     "clip_end",
     "inert",
+    "lower_case",
     "mask",
     "printable",
     "shorten",
@@ -44,13 +45,14 @@ def mask(text: str) -> str:
 
 
 def _mask_by_context(text: str) -> str:
-    lowered = _lowered(text)
+    lowered = lower_case(text)
     placed = mask_placed(text, lowered)
-    return mask_labelled(placed, lowered if placed == text else _lowered(placed))
+    return mask_labelled(placed, lowered if placed == text else lower_case(placed))
 
 
-def _lowered(text: str) -> str:
-    # Searching without regard to case is several times slower. İ alone grows when it is lowered.
+def lower_case(text: str) -> str:
+    """With every character in its place, for a search several times quicker than ignoring case."""
+    # İ alone grows when it is lowered.
     return text.replace("İ", "i").lower()
 
 

@@ -50,8 +50,7 @@ class Line:
         """Whether it sets up an environment, in which other programs may be found."""
         if "PATH=" in self.text and _SETS_PATH.search(self.text):
             return True
-        outermost = [run.layers[0] for run in self.runs]
-        return any(words[:1] in _ACTIVATORS or words[:2] in _ACTIVATORS for words in outermost)
+        return any(run.outer[:length] in _ACTIVATORS for run in self.runs for length in (1, 2))
 
 
 def _runs(call: Call) -> Iterator[Run]:

@@ -75,8 +75,6 @@ def subcommands(command: Command) -> list[str]:
 def head(command: Command) -> list[str]:
     """What a person would call a command: `git show`, `gh pr view`, `npm run lint`, `grep`."""
     program = command[0]
-    if program in UTILITIES:
-        return [program]
     if _INTERPRETER.fullmatch(program):
         return [program, *(word for word in command[1:2] if not word.startswith("-"))]
     words = [program, *subcommands(command)]
